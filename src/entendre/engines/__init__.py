@@ -1,0 +1,1 @@
+"""Engines find a turn's intent and segments."""

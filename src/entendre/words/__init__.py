@@ -1,0 +1,1 @@
+"""First stage: from text or recogniser output to words."""
