@@ -1,0 +1,40 @@
+"""Writing a file so that a crash or a full disk leaves the old one whole."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from entendre.errors import EntendreError
+
+
+@contextmanager
+def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A stream whose bytes become `path` in one step, if the block ends without an error."""
+    given = Path(path)
+    try:
+        if given.exists() and not given.is_file():
+            with given.open("wb") as stream:  # A pipe or a device is written to, never replaced.
+                yield stream
+            return
+        target = given.resolve()
+        draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+        try:
+            with draft.open("xb") as stream:
+                if target.exists():
+                    draft.chmod(target.stat().st_mode)
+                yield stream
+                stream.flush()
+                os.fsync(stream.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise EntendreError(
+            f"cannot be written ({error.strerror}); check the folder, its permissions and free space",
+            str(path),
+        ) from None
