@@ -1,0 +1,1 @@
+"""The semantic dictionary: attributes, and the way from a segment's words to its value."""
