@@ -1,0 +1,79 @@
+"""Entendre's own format: a YAML file, and the files that it includes."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from entendre import limits
+from entendre.domain import Corpus
+from entendre.errors import EntendreError
+from entendre.formats.bots.declarations import read_declarations
+from entendre.formats.bots.examples import read_examples
+from entendre.formats.bots.lists import named_path
+from entendre.formats.bots.nodes import Node, parse_yaml
+from entendre.formats.text import read_text
+
+VERSION = 1
+YAML_SUFFIXES = (".yml", ".yaml")
+KEYS = (
+    *("format", "language", "include", "attributes", "parts", "intents", "out_of_scope", "examples"),
+    *("specifier_rules", "frames", "rules"),
+)
+
+
+def files_under(folder: Path, suffixes: Iterable[str]) -> list[Path]:
+    """A folder tree's files of some kinds, in a fixed order, hidden ones aside."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.suffix.lower() in suffixes
+        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
+        and path.is_file()
+    )
+
+
+def read_domain(files: dict[Path, list[Node]], encoding: str) -> Corpus:
+    """The bot that these parsed files, and those they include, make together."""
+    included: dict[Path, list[Node]] = {}
+    for path, documents in files.items():
+        _include(path, documents, (), included, encoding)
+    documents = [document for held in included.values() for document in held]
+    first = f"{next(iter(files))}:1"
+    if all(document.get("format").is_empty for document in documents):
+        raise EntendreError(f"the domain does not give its format; start it with `format: {VERSION}`", first)
+    domain = read_declarations(documents, encoding)
+    if domain.language is None:
+        raise EntendreError("the domain does not give its language; add one, as in `language: en`", first)
+    return read_examples(documents, domain)
+
+
+def _include(
+    path: Path, documents: list[Node], within: Sequence[Path], included: dict[Path, list[Node]], encoding: str
+) -> None:
+    """Add a file's documents to `included`, after those of the files that it names. Each file counts once."""
+    chain = [*within, path.resolve()]
+    if chain[-1] in included:
+        return
+    for document in documents:
+        _check_version(document.get("format"))
+        document.fields(KEYS)
+        for node in document.get("include").items():
+            named = named_path(node)
+            for file in files_under(named, YAML_SUFFIXES) if named.is_dir() else [named]:
+                if (target := file.resolve()) in included or (named.is_dir() and target == chain[-1]):
+                    continue
+                if target in chain:
+                    cycle = " > ".join(step.name for step in (*chain[chain.index(target) :], target))
+                    raise node.fault(f"the includes form a cycle ({cycle}); remove one of them")
+                if len(chain) > limits.DEPTH:
+                    raise node.fault(f"includes are nested over {limits.DEPTH} deep; flatten them")
+                _include(file, parse_yaml(read_text(file, encoding), str(file)), chain, included, encoding)
+    included[chain[-1]] = documents
+
+
+def _check_version(node: Node) -> None:
+    if node.is_empty or node.text() == str(VERSION):
+        return
+    version = node.data()
+    if isinstance(version, int | float) and version > VERSION:
+        raise node.fault(f"the file has format {version}, and this release reads {VERSION}; upgrade entendre")
+    raise node.fault(f"unknown format {node.text()!r}; write `format: {VERSION}`")

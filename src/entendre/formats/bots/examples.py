@@ -1,0 +1,182 @@
+"""The examples and templates of a domain file, as records."""
+
+from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import UNSET, UnsetType
+
+from entendre import limits
+from entendre.domain import Corpus, Domain
+from entendre.errors import EntendreError
+from entendre.formats.bots.declarations import by_name
+from entendre.formats.bots.nodes import Node, suggestion
+from entendre.formats.bots.templates import Sampler, is_template, quotas
+from entendre.formats.markup import Piece, build_record, parse_pieces
+from entendre.records import Context, Record
+from entendre.validation import to_record
+
+GROUP_KEYS = ("text", "examples", "record", "expects", "prompt", "context", "constants", "samples")
+
+
+class _Settings(NamedTuple):
+    """What an example takes from the groups around it."""
+
+    intent: str | UnsetType | None
+    context: Context | None = None
+    constants: tuple[Piece, ...] = ()
+    samples: int | None = None
+
+
+class _Template(NamedTuple):
+    pieces: list[Piece]
+    line: Node
+    settings: _Settings
+
+
+def read_examples(documents: Sequence[Node], domain: Domain) -> Corpus:
+    """The documents' examples and samples of their templates, in the order written."""
+    written: list[Record | _Template] = []
+    for document in documents:
+        for key, node in document.get("intents").pairs():
+            if not (found := list(_read(node, _Settings(key.name())))):
+                raise key.fault(f"the intent {key.name()!r} has no example; add some, or remove it")
+            written += found
+        written += _read(document.get("out_of_scope"), _Settings(None))
+        written += _read(document.get("examples"), _Settings(UNSET))
+    plain = [item for item in written if isinstance(item, Record)]
+    sampler = Sampler(domain.attributes, domain.language or "", _parts(documents), plain)
+    samples = iter(_sample([item for item in written if isinstance(item, _Template)], sampler))
+    records = [
+        record for item in written for record in ([item] if isinstance(item, Record) else next(samples))
+    ]
+    return Corpus(records=records, domain=domain, notes=_reconcile(records, domain))
+
+
+def _lines(node: Node) -> list[Node]:
+    """A scalar is one line, unless it is a block, whose lines may start with a dash."""
+    if node.style != "|":
+        return [node]
+    lines = [line for line in node.lines() if not line.text().startswith("# ")]
+    return [msgspec.structs.replace(line, content=line.text().removeprefix("- ").lstrip()) for line in lines]
+
+
+def _parts(documents: Sequence[Node]) -> dict[str, list[Node]]:
+    parts = {}
+    for name, nodes in by_name(documents, "parts").items():
+        parts[name] = [line for node in nodes for item in node.items() for line in _lines(item)]
+        if not parts[name]:
+            raise nodes[0].fault(f"the part <{name}> is empty; list the ways to say it")
+    return parts
+
+
+def _read(examples: Node, settings: _Settings) -> Iterator[Record | _Template]:
+    for item in examples.items():
+        if item.is_mapping:
+            yield from _read_group(item, settings)
+            continue
+        for line in _lines(item):
+            try:
+                pieces = [*parse_pieces(line.text(), template=True), *settings.constants]
+                if is_template(pieces):
+                    yield _Template(pieces, line, settings)
+                else:
+                    record = build_record(pieces, settings.intent)
+                    record.context, record.place = settings.context, line.place
+                    yield record
+            except EntendreError as error:
+                raise error.at(line.place) from None
+
+
+def _read_group(group: Node, settings: _Settings) -> Iterator[Record | _Template]:
+    pairs = group.pairs()
+    if len(pairs) == 1 and not get_close_matches(pairs[0][0].name(), GROUP_KEYS):
+        raise group.fault(f"YAML reads {pairs[0][0].name()!r} as a key; put the whole example in quotes")
+    fields = group.fields(GROUP_KEYS)
+    if not fields.keys() & {"text", "examples", "record"}:
+        raise group.fault("found settings but no example; add `text` or `examples`")
+    if fields.keys() & {"context", "expects", "prompt"}:
+        settings = settings._replace(context=_context(group, settings.context))
+    for constant in group.get("constants").items():
+        try:
+            marks = parse_pieces(f"[]({constant.name()})", template=False)
+        except EntendreError as error:
+            raise error.at(constant.place) from None
+        settings = settings._replace(constants=(*settings.constants, *marks))
+    if "samples" in fields:
+        count = fields["samples"].data()
+        if type(count) is not int or not 1 <= count <= limits.SAMPLES:
+            raise fields["samples"].fault(
+                f"`samples` is {count!r}; give a count from 1 to {limits.SAMPLES:,}"
+            )
+        settings = settings._replace(samples=count)
+    yield from _read(group.get("text"), settings)
+    yield from _read(group.get("examples"), settings)
+    if "record" in fields:
+        fields["record"].pairs()
+        given = {"context": msgspec.to_builtins(settings.context), **(fields["record"].data() or {})}
+        if settings.intent is not UNSET:
+            given["intent"] = settings.intent
+        yield to_record(given, group.place)
+
+
+def _context(group: Node, outer: Context | None) -> Context:
+    group.get("context").fields(Context.__struct_fields__)
+    given: dict[str, Any] = {**msgspec.to_builtins(outer or {}), **(group.get("context").data() or {})}
+    if expects := group.get("expects").names():
+        given["expects"] = expects
+    if prompt := group.get("prompt").text():
+        given["prompt"] = prompt
+    try:
+        return msgspec.convert(given, Context)
+    except msgspec.ValidationError as error:
+        raise group.fault(f"not a valid context ({error}); see docs/records.md for its keys") from None
+
+
+def _sample(templates: Sequence[_Template], sampler: Sampler) -> list[list[Record]]:
+    widths, samples = [], []
+    try:
+        for pieces, line, _ in templates:  # noqa: B007
+            widths.append(sampler.measure(pieces).width)
+        for (pieces, line, settings), quota in zip(templates, quotas(widths), strict=True):
+            samples.append(sampler.sample(pieces, settings.intent, settings.samples or quota))
+            for record in samples[-1]:
+                record.context, record.place, record.template = settings.context, line.place, line.text()
+    except EntendreError as error:
+        raise error.at(line.place) from None
+    return samples
+
+
+def _reconcile(records: Sequence[Record], domain: Domain) -> list[str]:
+    """Hold labels to their declarations, and note the names that look like slips."""
+    undeclared: dict[str, str] = {}
+    texts = {
+        name: {entry.value for entry in attribute.values if isinstance(entry.value, str)}
+        for name, attribute in domain.attributes.items()
+    }
+    for record in records:
+        for segment in record.segments:
+            name = segment.attribute
+            if (attribute := domain.attributes.get(name)) is None:
+                undeclared.setdefault(name, record.place)
+                continue
+            if segment.specifier and attribute.specifiers and segment.specifier not in attribute.specifiers:
+                advice = suggestion(segment.specifier, attribute.specifiers)
+                raise EntendreError(
+                    f"{name!r} has no specifier {segment.specifier!r}; {advice}", record.place
+                )
+            if attribute.modes and segment.mode not in attribute.modes:
+                problem = f"{name!r} does not allow the mode {segment.mode}; add it to its `modes`"
+                raise EntendreError(problem, record.place)
+            if (
+                type(segment.value) in (int, float)
+                and not attribute.type
+                and str(segment.value) in texts[name]
+            ):
+                segment.value = str(segment.value)
+    return [
+        f"{place}: the attribute {name!r} is not declared, so it is free text; did you mean {close[0]!r}?"
+        for name, place in undeclared.items()
+        if (close := get_close_matches(name, domain.attributes, 1, 0.75))
+    ]
