@@ -1,0 +1,135 @@
+"""TOP trees, such as `[IN:PLAY play [SL:GENRE soft jazz ] now ]`.
+
+An intent is a frame and a slot is an element. A slot that holds only words is also a segment.
+"""
+
+import re
+from dataclasses import dataclass, field
+from itertools import islice
+
+from entendre import limits
+from entendre.domain import Corpus
+from entendre.errors import EntendreError
+from entendre.formats.source import Source
+from entendre.records import Element, Frame, Record, Segment
+from entendre.validation import to_record
+
+_TOKEN = re.compile(r"\[[^\s\[\]]*|\]|(?:\\[\[\]\\]|[^\s\[\]])+")
+_ESCAPE = re.compile(r"\\([\[\]\\])")
+_LABEL = re.compile(r"\[(IN|SL):(.+)", re.IGNORECASE)
+_TREE = re.compile(r'\s*"?\[IN:', re.IGNORECASE)
+_TEXT_HEADINGS = ("utterance", "raw_utterance", "text")
+_LINES_TO_TELL = 10
+
+
+@dataclass
+class _Node:
+    name: str
+    is_frame: bool
+    first: int  # Its words are words[first:last].
+    last: int = 0
+    children: list["_Node"] = field(default_factory=list)
+
+
+def looks_like_top(source: Source) -> bool:
+    """Whether one of the first lines has a column that is a tree."""
+    lines = islice(source.filled_lines(), _LINES_TO_TELL)
+    return any(_TREE.match(cell) for line, _ in lines for cell in line.split("\t"))
+
+
+def read_top(source: Source) -> Corpus:
+    """Tab-separated rows of an utterance and its tree, or trees alone."""
+    records: list[Record] = []
+    text_column = None
+    for line, place in source.filled_lines():
+        cells = line.split("\t")
+        tree_column = next((at for at, cell in reversed(list(enumerate(cells))) if _TREE.match(cell)), None)
+        if tree_column is None:
+            if records or "[" in line:
+                raise EntendreError("the row has no tree; write one that starts with [IN:", place)
+            headings = [cell.strip().lower() for cell in cells]
+            text_column = next((at for at, name in enumerate(headings) if name in _TEXT_HEADINGS), None)
+            continue
+        # Without headings, the raw utterance comes first, as in the first TOP corpus.
+        column = (text_column or 0) if tree_column > (text_column or 0) else None
+        try:
+            records.append(
+                to_record(_record(None if column is None else cells[column], cells[tree_column]), place)
+            )
+        except EntendreError as error:
+            raise error.at(place) from None
+    return Corpus(records=records)
+
+
+def _record(text: str | None, tree: str) -> Record:
+    roots, words = _parse(tree)
+    text = " ".join(words) if text is None else text
+    spans = _locate(words, text)
+    segments: list[Segment] = []
+    frames = [_frame(root, spans, segments) for root in roots]
+    return Record(text=text, intent=frames[0].name, segments=segments, frames=frames)
+
+
+def _parse(tree: str) -> tuple[list[_Node], list[str]]:
+    stack = [_Node("", False, 0)]
+    words: list[str] = []
+    for token in _TOKEN.findall(tree):
+        if token == "]":
+            if len(stack) == 1:
+                raise EntendreError("a ] closes nothing; balance the tree's brackets")
+            stack.pop().last = len(words)
+        elif token[0] == "[":
+            label = _LABEL.fullmatch(token)
+            if not label:
+                raise EntendreError(f"{token!r} opens neither [IN: nor [SL:; write a plain bracket as \\[")
+            node = _Node(label[2], label[1].upper() == "IN", len(words))
+            if node.is_frame == stack[-1].is_frame:
+                raise EntendreError(f"{token} cannot stand here; slots go in intents, and intents in slots")
+            if len(stack) > 2 * limits.DEPTH:
+                raise EntendreError(f"frames are nested more than {limits.DEPTH} deep; flatten the tree")
+            stack[-1].children.append(node)
+            stack.append(node)
+        else:
+            words.append(_ESCAPE.sub(r"\1", token) if "\\" in token else token)
+    if len(stack) > 1:
+        raise EntendreError(f"the bracket of {stack[-1].name} is never closed; add its ]")
+    return stack[0].children, words
+
+
+def _locate(words: list[str], text: str) -> list[tuple[int, int]]:
+    """Each word's place in the raw utterance, which may differ in case and spacing, and hold more words."""
+    spans, at = [], 0
+    for word in words:
+        start = at + (text[at : at + 1] == " ")
+        if not text.startswith(word, start):
+            start = _search(word, text, at)
+        at = start + len(word)
+        spans.append((start, at))
+    return spans
+
+
+def _search(word: str, text: str, at: int) -> int:
+    escaped = re.escape(word)
+    if found := re.compile(rf"\s*({escaped})", re.IGNORECASE).match(text, at):
+        return found.start(1)
+    for pattern in (rf"(?<!\w){escaped}(?!\w)", escaped):
+        if found := re.compile(pattern, re.IGNORECASE).search(text, at):
+            return found.start()
+    raise EntendreError(f"the tree's word {word!r} is not in the rest of the utterance; make them agree")
+
+
+def _frame(node: _Node, spans: list[tuple[int, int]], segments: list[Segment]) -> Frame:
+    elements = []
+    for slot in node.children:
+        if slot.children:
+            elements += [Element(slot.name, frame=_frame(inner, spans, segments)) for inner in slot.children]
+        elif slot.first < slot.last:
+            elements.append(Element(slot.name, len(segments)))
+            segments.append(
+                Segment(attribute=slot.name, start=spans[slot.first][0], end=spans[slot.last - 1][1])
+            )
+        else:
+            elements.append(Element(slot.name))
+    if node.first == node.last:
+        return Frame(node.name, elements)
+    return Frame(node.name, elements, start=spans[node.first][0], end=spans[node.last - 1][1])
