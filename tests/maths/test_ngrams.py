@@ -3,9 +3,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from numba import njit
 
 from entendre.errors import EntendreError
-from entendre.maths.ngrams import check_ngrams, estimate, log_probabilities
+from entendre.maths.ngrams import check_ngrams, estimate, fill, log_probabilities
 
 SMOOTHINGS = ["witten-bell", "kneser-ney"]
 GRAPHS = [[(0, 1, 2)], [(2, 0, 1)], [(0, 1, 2), (1, 0, 2)], list(itertools.permutations(range(3)))]
@@ -124,9 +125,33 @@ def test_trigrams_agree_with_nltk_above_the_unigram(smoothing):
         assert probability(model, child, first, second) == pytest.approx(expected, rel=1e-4)
 
 
+@njit
+def fill_chosen(model, child, parents, work, chosen):
+    fill(model, child, parents, work, chosen)
+
+
+def test_chosen_labels_score_as_they_do_among_all():
+    random = np.random.default_rng(4)
+    model = estimate(random.integers(0, 5, 300), random.integers(0, [3, 60], (300, 2)), size=5)
+    for child, previous in itertools.product(range(5), range(3)):
+        chosen = np.flatnonzero(random.random(70) < random.random()).astype(np.int32)
+        work = np.empty((3, len(chosen)), np.float32)
+        fill_chosen(model, child, np.array([previous, 0], np.int32), work, chosen)
+        everything = log_probabilities(model, [child], [[previous, 0]], 70)[0]
+        assert np.log(work[-1]) == pytest.approx(everything[chosen], rel=1e-5)
+
+
+def test_a_parent_that_no_path_names_is_ignored():
+    children, parents = observations(100)
+    model = estimate(children, parents, size=12, backoff=[(0, 2)], smoothing="kneser-ney")
+    without = estimate(children, parents[:, ::2], size=12, smoothing="kneser-ney")
+    expected = log_probabilities(without, children, parents[:, ::2])
+    assert log_probabilities(model, children, parents) == pytest.approx(expected)
+
+
 def test_a_path_that_forgets_a_parent_is_refused():
     with pytest.raises(ValueError, match="drops each"):
-        estimate(*observations(5), size=12, backoff=[(0, 1)])
+        estimate(*observations(5), size=12, backoff=[(0, 1, 2), (0, 1)])
 
 
 @pytest.mark.parametrize("field", ["nodes", "mixture", "buckets", "keys", "first", "labels", "weights"])

@@ -76,9 +76,9 @@ def estimate(
 ) -> NGrams:
     """Estimate P(child | parents) from observations `children[i]` and `parents[i, :]`, which may be none.
 
-    Each path of `backoff` lists all the parents' columns in the order in which they are dropped; the default
-    is one path, from left to right. `label` is a column, by default the last. Count an id for unknown
-    children in `size`. A parent may take any value in a query, seen or not.
+    Each path of `backoff` lists the parents' columns in the order in which they are dropped; the default is
+    one path, from left to right. A column that the paths leave out is ignored. `label` is a column, by
+    default the last. Count an id for unknown children in `size`. A parent may take any value in a query.
     """
     columns = parents.shape[1]
     label = columns - 1 if label is None else label
@@ -136,8 +136,11 @@ def log_probabilities(model: NGrams, children: Table, parents: Table, width: int
 
 
 @leaf
-def fill(model: NGrams, child: int, parents: Ints, work: Floats) -> None:
-    """Set `work[-1, j]` to P(child | parents), with j added to the label. `work` has a row for each node."""
+def fill(model: NGrams, child: int, parents: Ints, work: Floats, chosen: Ints | None = None) -> None:
+    """Set `work[-1, j]` to P(child | parents), with j added to the label. `work` has a row for each node.
+
+    To score only some labels, list them in `chosen`, ascending: then `chosen[j]` is added instead.
+    """
     width = work.shape[1]
     for node in range(len(model.nodes)):
         row = work[node]
@@ -162,17 +165,8 @@ def fill(model: NGrams, child: int, parents: Ints, work: Floats) -> None:
             continue
         child_low, child_high = _run(model, key + np.uint64(child + 1) * _SALTS[_CHILD])
         if labelled:
-            origin = parents[model.label]
-            for item in range(_seek(model.labels, low, high, origin), high):
-                place = model.labels[item] - origin
-                if not 0 <= place < width:
-                    break
-                row[place] *= model.weights[item]
-            for item in range(_seek(model.labels, child_low, child_high, origin), child_high):
-                place = model.labels[item] - origin
-                if not 0 <= place < width:
-                    break
-                row[place] += model.weights[item]
+            _apply(model, low, high, parents[model.label], chosen, row, True)
+            _apply(model, child_low, child_high, parents[model.label], chosen, row, False)
         else:
             left = model.weights[low]
             kept = model.weights[child_low] if child_low < child_high else np.float32(0.0)
@@ -205,14 +199,29 @@ def _run(model: NGrams, key: np.uint64) -> tuple[int, int]:
 
 
 @leaf
-def _seek(labels: Ints, low: int, high: int, label: int) -> int:
-    while low < high and labels[low] < label:
-        middle = (low + high) >> 1
-        if labels[middle] < label:
-            low = middle + 1
+def _apply(
+    model: NGrams, item: int, high: int, origin: int, chosen: Ints | None, row: Floats, multiply: bool
+) -> None:
+    """Multiply or add a run's weights into `row`, merging its labels with those wanted."""
+    place = 0
+    while item < high and place < len(row):
+        wanted = origin + (place if chosen is None else chosen[place])
+        ahead = model.labels[item] - wanted
+        if ahead == 0:
+            row[place] = row[place] * model.weights[item] if multiply else row[place] + model.weights[item]
+            item, place = item + 1, place + 1
+        elif ahead > 0:
+            place += ahead if chosen is None else 1
         else:
-            high = middle
-    return low
+            # Labels are distinct, which bounds the distance; a run without gaps is crossed in one step.
+            bound = min(item - ahead, high)
+            middle = bound - 1
+            while item < bound:
+                if model.labels[middle] < wanted:
+                    item = middle + 1
+                else:
+                    bound = middle
+                middle = (item + bound) >> 1
 
 
 def _salt(items: Table, position: int | slice) -> Keys:
@@ -221,11 +230,12 @@ def _salt(items: Table, position: int | slice) -> Keys:
 
 
 def _graph(paths: Sequence[Sequence[int]], columns: int) -> tuple[Ints, Floats]:
-    if columns > MOST_PARENTS or any(sorted(path) != list(range(columns)) for path in paths):
-        raise ValueError(f"a backoff path drops each of at most {MOST_PARENTS} parents once")
+    used = [column for column in range(columns) if column in paths[0]]
+    if columns > MOST_PARENTS or any(sorted(path) != used for path in paths):
+        raise ValueError(f"every backoff path drops each of the same parents once, {MOST_PARENTS} at most")
     edges = set()
     for path in paths:
-        mask = (1 << columns) - 1
+        mask = sum(1 << column for column in path)
         for column in path:
             edges.add((mask, mask ^ 1 << column))
             mask ^= 1 << column
