@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
+from numba import njit, types
 from numba.core.caching import FunctionCache
 from numba.core.dispatcher import Dispatcher
 
@@ -37,9 +37,17 @@ def leaf(function: Function) -> Function:
 
 
 def _compile(function: Any, **options: bool) -> Any:
-    return njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy", no_cfunc_wrapper=True, **options)(
-        function
-    )
+    decorate = njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy", no_cfunc_wrapper=True, **options)
+    compiled = decorate(function)
+    template = compiled.get_call_template
+    compiled.get_call_template = lambda arguments, named: template(tuple(map(_widen, arguments)), named)
+    return compiled
+
+
+def _widen(kind: Any) -> Any:
+    """Numba would compile a callee again for each constant, and each width of integer, that it is given."""
+    kind = types.unliteral(kind)
+    return types.int64 if isinstance(kind, types.Integer) and kind.signed else kind
 
 
 class _Cache(FunctionCache):

@@ -117,7 +117,7 @@ def _scan(codes: Ints, lengths: Ints, described: Ints) -> tuple[Ints, Table, Int
                         filled += 1
                         key = extend_key(key, letter)
                         if kind == DIGIT:
-                            shape = extend_key(shape, np.int32(_ZERO if _ZERO <= letter <= _NINE else letter))
+                            shape = extend_key(shape, _ZERO if _ZERO <= letter <= _NINE else letter)
             word.high, word.key, word.shape = filled, key, shape
             count += 1
             at, gap = end, JOINED

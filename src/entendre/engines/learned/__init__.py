@@ -1,0 +1,1 @@
+"""The default engine: a turn classifier and a tagger over one encoder, learned together."""

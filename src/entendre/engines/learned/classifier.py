@@ -1,0 +1,120 @@
+"""What the turn as a whole means: its root frame, and its acts (segments that need no particular words).
+
+Two models are trained apart and their scores averaged, since they err differently: one is linear in words,
+pairs and the mean word vector, and the other reads the encoder's outputs. For a recogniser's output, words
+and pairs are expected counts over all its alternatives.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from entendre.engines.learned.batch import GRAMS, Batch
+from entendre.engines.learned.marks import GIVEN, TYPED
+from entendre.engines.learned.observation import FORM, PREFIX, STEM, SUFFIX, WORD, Observation
+from entendre.maths.arrays import Floats, Ints, Keys
+from entendre.maths.compiled import inner, leaf
+from entendre.maths.linear import add_row, dot
+from entendre.maths.sparse import Sparse, add_scores
+from entendre.words.tokeniser import extend_key
+
+
+class Classifier(NamedTuple):
+    """The weights. Outputs are the roots, then the acts."""
+
+    sparse: Sparse
+    by_vector: Floats
+    by_state: Floats
+
+
+class Summary(NamedTuple):
+    """A turn, as the classifier sees it."""
+
+    keys: Keys
+    values: Floats
+    vector: Floats  # one row: the words' mean vector, of length 1
+    state: Floats  # one row: each encoder output's greatest value
+    peaks: Ints  # the word at which each was reached
+
+
+@inner
+def summarise(batch: Batch, turn: int, seen: Observation, outputs: Floats) -> Summary:
+    """The turn's features, from its likeliest text, which has at least one word."""
+    grams = batch.turns[turn + 1, GRAMS] - batch.turns[turn, GRAMS]
+    said = grams if grams else 2 * len(outputs) + 1
+    room = said * (1 + min(len(seen.expected), 2)) + 6 * len(outputs) + len(seen.marks)
+    room += 2 * len(seen.prompt) + len(seen.expected) + 2
+    full = Summary(
+        np.empty(room, np.uint64),
+        np.empty(room, np.float32),
+        np.zeros((1, seen.vectors.shape[1]), np.float32),
+        np.empty((1, outputs.shape[1]), np.float32),
+        np.zeros(outputs.shape[1], np.int32),
+    )
+    count = _fill(batch, turn, seen, outputs, full)
+    return Summary(full.keys[:count], full.values[:count], full.vector, full.state, full.peaks)
+
+
+@leaf
+def _fill(batch: Batch, turn: int, seen: Observation, outputs: Floats, summary: Summary) -> int:
+    keys, values, vector, state, peaks = summary
+    facts, count = seen.facts, 0
+    for gram in range(batch.turns[turn, GRAMS], batch.turns[turn + 1, GRAMS]):
+        count = _add(keys, values, count, batch.gram_keys[gram], np.float64(batch.gram_counts[gram]))
+    heard = count > 0
+    if not heard:
+        before = np.uint64(0)
+        for word in range(len(facts)):
+            count = _add(keys, values, count, facts[word, WORD], 1.0)
+            count = _add(keys, values, count, extend_key(before, facts[word, WORD]), 1.0)
+            before = facts[word, WORD]
+        count = _add(keys, values, count, extend_key(before, np.uint64(0)), 1.0)
+    said = count
+    for expected in seen.expected[:2]:
+        for index in range(said):
+            count = _add(keys, values, count, extend_key(expected, keys[index]), 0.5 * values[index])
+    for word in range(len(facts)):
+        for fact in (STEM, PREFIX, SUFFIX, FORM):
+            count = _add(keys, values, count, facts[word, fact], 0.2 if heard else 0.5)
+    for index in range(len(seen.marks)):
+        mark = seen.marks[index]
+        if mark.source != GIVEN:
+            key = extend_key(np.uint64((1 << 40) + (mark.source == TYPED)), np.uint64(mark.what << 8))
+            count = _add(keys, values, count, key, 0.5)
+    for at in range(len(seen.prompt)):
+        count = _add(keys, values, count, seen.prompt[at], 0.4)
+        if at:
+            count = _add(keys, values, count, extend_key(seen.prompt[at - 1], seen.prompt[at]), 0.4)
+    for expected in seen.expected:
+        count = _add(keys, values, count, expected, 1.0)
+    count = _add(keys, values, count, extend_key(np.uint64(1 << 41), np.uint64(heard)), 1.0)
+
+    for unit in range(outputs.shape[1]):
+        state[0, unit] = -2
+    for word in range(len(facts)):
+        add_row(vector, 0, 1.0, seen.vectors, word)
+        for unit in range(outputs.shape[1]):
+            peaks[unit] = word if outputs[word, unit] > state[0, unit] else peaks[unit]
+            state[0, unit] = max(state[0, unit], outputs[word, unit])
+    factor = np.float32(1.0 / math.sqrt(dot(vector, 0, vector, 0) + 1e-12))
+    for column in range(vector.shape[1]):
+        vector[0, column] *= factor
+    return count
+
+
+@leaf
+def _add(keys: Keys, values: Floats, count: int, key: np.uint64, value: float) -> int:
+    keys[count], values[count] = key, value
+    return count + 1
+
+
+@inner
+def classify(classifier: Classifier, summary: Summary) -> Floats:
+    """Two rows of scores, one from each model."""
+    scores = np.empty((2, len(classifier.by_state)), np.float32)
+    for output in range(scores.shape[1]):
+        scores[0, output] = dot(summary.vector, 0, classifier.by_vector, output)
+        scores[1, output] = dot(summary.state, 0, classifier.by_state, output)
+    add_scores(classifier.sparse, summary.keys, summary.values, scores[0])
+    return scores

@@ -1,0 +1,105 @@
+"""Examples, turned into the labels to learn and the arrays that descent reads."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from msgspec import Struct
+
+from entendre.engines.learned.batch import PROMPTED, TEXTS, Batch, Request
+from entendre.engines.learned.chunks import Chunk
+from entendre.engines.learned.descent import Targets
+from entendre.engines.learned.labels import ALONE, BEGIN, END, INSIDE, UNNAMED, Inventory, Label
+from entendre.records import Mode
+
+
+class Lesson(Struct, gc=False):
+    """One text, and what to learn from it."""
+
+    request: Request
+    root: Chunk
+    acts: Sequence[int] = ()
+    tagged: bool = True  # False for a recogniser's words, to which the offsets do not apply
+
+
+def take_inventory(roots: Sequence[Chunk], roles: Mapping[str, tuple[Sequence[str], Sequence[Mode]]]) -> Inventory:
+    """The labels of these trees. Where an attribute stands, so may each of its `roles` (specifiers, modes)."""
+    inside: dict[str | None, dict[Label, None]] = {}
+    labels = dict.fromkeys(root.label for root in roots)
+    named = [label for label in labels if label != UNNAMED] or [UNNAMED]
+    for root in roots:
+        for chunk in root.walk():
+            if chunk.children:
+                inside.setdefault(_family(chunk.label), {}).update((child.label, None) for child in chunk.children)
+    for label in named:
+        if label.frame:  # Segments of turns without an intent may belong to any.
+            inside.setdefault(label.frame, {}).update(inside.get("", {}))
+    for held in inside.values():
+        for label in [label for label in held if label.attribute]:
+            specifiers, modes = roles[label.attribute or ""]
+            for specifier in dict.fromkeys((label.specifier, *specifiers)):
+                for mode in dict.fromkeys((label.mode, *modes)):
+                    held[Label(label.element, None, label.attribute, specifier, mode)] = None
+        labels.update(held)
+    number = {label: index for index, label in enumerate(labels)}
+    runs = [[number[inner] for inner in inside.get(_family(label), ())] for label in labels]
+    return Inventory(list(labels), runs, [number[label] for label in named])
+
+
+def _family(label: Label) -> str | None:
+    """A frame holds the same labels in whatever role it stands."""
+    return "\0several" if label.element == "" and label.frame == "" else label.frame
+
+
+def targets_of(lessons: Sequence[Lesson], batch: Batch, inventory: Inventory, attributes: Sequence[str]) -> Targets:
+    """The right answers for a batch made of these lessons' requests."""
+    number = {label: index for index, label in enumerate(inventory.labels)}
+    position = {label: index for index, label in enumerate(inventory.roots)}
+    attribute = {name: index for index, name in enumerate(attributes)}
+    places = [{inventory.labels[label]: index for index, label in enumerate(held)} for held in inventory.held]
+    starts, ends = batch.words["start"].tolist(), batch.words["end"].tolist()
+    first = batch.first.tolist()
+    own = np.full((len(starts), 2), -1, np.int32)
+    examples: list[tuple[int, int, int]] = []
+    frames: list[tuple[int, int, int, int]] = []
+    tags: list[int] = []
+    acts: list[int] = []
+
+    def add_frame(chunk: Chunk, origin: int, low: int, high: int) -> None:
+        holder = number[chunk.label]
+        if not places[holder]:
+            return
+        offset = len(tags) - low
+        frames.append((holder, low - origin, high - origin, len(tags)))
+        tags.extend([0] * (high - low))
+        stop = low
+        for child in chunk.children:
+            start = stop
+            while start < high and ends[start] <= child.start:
+                start += 1
+            stop = start
+            while stop < high and starts[stop] < child.end:
+                stop += 1
+            if start == stop:
+                continue
+            tag = 1 + 4 * places[holder][child.label]
+            run = [tag + BEGIN, *[tag + INSIDE] * (stop - start - 2), tag + END]
+            tags[offset + start : offset + stop] = run if stop - start > 1 else [tag + ALONE]
+            if child.label.attribute:
+                own[start] = attribute[child.label.attribute], stop - origin
+            else:
+                add_frame(child, origin, start, stop)
+
+    texts = (batch.turns[:-1, TEXTS] + batch.turns[:-1, PROMPTED]).tolist()
+    for lesson, text in zip(lessons, texts, strict=True):
+        examples.append((position.get(number[lesson.root.label], -1), len(frames), len(acts)))
+        acts += lesson.acts
+        if lesson.tagged:
+            add_frame(lesson.root, first[text], first[text], first[text + 1])
+    examples.append((-1, len(frames), len(acts)))
+    return Targets(
+        np.array(examples, np.int32),
+        np.array(frames, np.int32).reshape(-1, 4),
+        np.array(tags, np.int32),
+        np.array(acts, np.int32),
+        own,
+    )

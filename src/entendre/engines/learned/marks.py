@@ -1,0 +1,113 @@
+"""Marks: runs of words that are a known value of an attribute, or that a value type can read.
+
+Phrases are compared by their letters alone, so "Saint-Étienne", "saint etienne" and "sain tetienne" are one.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from entendre.maths.arrays import Ints, Keys, Longs, Table, offsets_of
+from entendre.maths.compiled import kernel, leaf
+from entendre.maths.hashing import ABSENT, find
+from entendre.maths.sparse import Sparse, StoredSparse, cells_of
+from entendre.words.tokeniser import extend_key, tokenise
+
+SEEN, LISTED, TYPED, GIVEN = range(4)  # labelled in an example; declared; read by a type; the caller's segment
+SOURCES = 3  # those that the model learns to trust
+# `what` is an attribute, or for TYPED a type. `count` is how many examples label a SEEN phrase so.
+MARK = np.dtype([("low", "i4"), ("high", "i4"), ("source", "i4"), ("what", "i4"), ("count", "i4")])
+
+
+class Automaton(NamedTuple):
+    """The value types' recogniser, as compiled code reads it."""
+
+    symbols: Longs
+    next: Ints
+    accepts: Ints
+
+
+def phrase_table(phrases: Mapping[tuple[int, int], Sequence[str]]) -> StoredSparse:
+    """From the phrases of each (attribute, source), a table of their counts. Their beginnings have no cells."""
+    words = tokenise([phrase for run in phrases.values() for phrase in run])
+    outputs = np.repeat([2 * what + source for what, source in phrases], [len(run) for run in phrases.values()])
+    spoken = np.diff(words.first) > 0
+    keys, rows = np.unique(_running_keys(words.first, words.table, words.letters), return_inverse=True)
+    whole = rows[words.first[1:][spoken] - 1]
+    cells, counts = np.unique((whole << 32) + outputs[spoken].astype(np.int64), return_counts=True)
+    first = offsets_of(np.bincount(cells >> 32, minlength=len(keys)))
+    return StoredSparse(keys, first, (cells & 0xFFFFFFFF).astype(np.int32), counts.astype(np.float32))
+
+
+@kernel
+def _running_keys(first: Ints, table: Table, letters: Ints) -> Keys:
+    keys = np.empty(len(table), np.uint64)
+    for phrase in range(len(first) - 1):
+        key = np.uint64(0)
+        for word in range(first[phrase], first[phrase + 1]):
+            for at in range(table[word].low, table[word].high):
+                key = extend_key(key, letters[at])
+            keys[word] = key
+    return keys
+
+
+@leaf
+def add_mark(marks: Table, count: int, low: int, high: int, source: int, what: int, seen: int) -> int:
+    """Append a mark if there is room, and return the new count."""
+    if count == len(marks):
+        return count
+    mark = marks[count]
+    mark.low, mark.high, mark.source, mark.what, mark.count = low, high, source, what, seen
+    return count + 1
+
+
+@leaf
+def mark_phrases(phrases: Sparse, words: Table, letters: Ints, marks: Table, count: int) -> int:
+    """Append a mark for each phrase found in the words."""
+    for low in range(len(words)):
+        key = words[low].key
+        misses = 0
+        for high in range(low + 1, min(len(words), low + 40) + 1):
+            if high > low + 1:
+                for at in range(words[high - 1].low, words[high - 1].high):
+                    key = extend_key(key, letters[at])
+            first, last = cells_of(phrases.slots, key)
+            misses = misses + 1 if first == ABSENT else 0
+            if misses == 2:  # One miss may be a word that the recogniser split.
+                break
+            for cell in range(first, last):
+                output = phrases.output[cell]
+                count = add_mark(marks, count, low, high, output & 1, output >> 1, int(phrases.weight[cell]))
+    return count
+
+
+@leaf
+def symbol_of(automaton: Automaton, key: np.uint64, shape: np.uint64) -> int:
+    """A word's class in the value grammar, such as month or number; 0 if it has none."""
+    symbol = find(automaton.symbols, key)
+    return max(find(automaton.symbols, shape) if symbol == ABSENT and shape else symbol, 0)
+
+
+@leaf
+def mark_types(automaton: Automaton, symbols: Keys, marks: Table, count: int) -> int:
+    """Append the longest matches of each value type."""
+    start = count
+    for low in range(len(symbols)):
+        state = 0
+        for high in range(low + 1, min(len(symbols), low + 24) + 1):
+            state = automaton.next[state, symbols[high - 1]]
+            if state < 0:
+                break
+            accepted, kind = automaton.accepts[state], 0
+            while accepted > 0:
+                if accepted & 1:
+                    latest = count - 1
+                    while latest >= max(start, count - 32) and marks[latest].what != kind:
+                        latest -= 1
+                    if latest < max(start, count - 32) or marks[latest].high <= low:
+                        count = add_mark(marks, count, low, high, TYPED, kind, 0)
+                    elif marks[latest].low == low:
+                        marks[latest].high = high
+                accepted, kind = accepted >> 1, kind + 1
+    return count

@@ -1,0 +1,66 @@
+"""Reads an encoder's input embeddings from a folder, or from the Hugging Face hub."""
+
+import logging
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from safetensors import SafetensorError, safe_open
+
+from entendre.errors import EntendreError
+from entendre.languages import base_language
+from entendre.words.vectors import Pretrained
+
+ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+_FILES = ("tokenizer.json", "model.safetensors")
+_REMEDY = (
+    "train without vectors (--vectors none), or give a folder that holds a model's "
+    "tokenizer.json and model.safetensors (--vectors FOLDER)"
+)
+
+
+def read_pretrained(source: str | Path | None, language: str) -> Pretrained:
+    """The table of a folder or of a named model; by default, the one that suits the language."""
+    name = str(source or (ENGLISH if base_language(language) == "en" else MULTILINGUAL))
+    tokenizer, weights = (Path(name, file) if Path(name).is_dir() else _fetch(name, file) for file in _FILES)
+    try:
+        pieces, opens_word = _pieces(msgspec.json.decode(tokenizer.read_bytes())["model"])
+        with safe_open(weights, "np") as tensors:
+            names = [key for key in tensors.keys() if key.endswith(("word_embeddings.weight", "embeddings"))]  # noqa: SIM118
+            table = tensors.get_tensor(names[0]).astype(np.float32, copy=False)
+        if table.ndim != 2 or not 0 < len(pieces) <= len(table):
+            raise ValueError(f"{len(pieces)} pieces, and a table of shape {table.shape}")
+    except (OSError, LookupError, TypeError, ValueError, SafetensorError) as error:
+        raise EntendreError(f"no word vectors can be read here ({error}); {_REMEDY}", name) from None
+    return Pretrained(pieces, opens_word, table)
+
+
+def _fetch(name: str, file: str) -> Path:
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    try:
+        cached = try_to_load_from_cache(name, file)
+        if isinstance(cached, str):
+            return Path(cached)
+        logging.getLogger("entendre").warning("Downloading %s of %s. This happens once.", file, name)
+        return Path(hf_hub_download(name, file))
+    except Exception as error:  # The hub's errors, and its HTTP client's, have no common base.
+        raise EntendreError(
+            f"the word vectors are not a folder and cannot be downloaded ({type(error).__name__}); {_REMEDY}",
+            name,
+        ) from None
+
+
+def _pieces(model: dict[str, Any]) -> tuple[list[str], list[bool]]:
+    if model["type"] == "WordPiece":
+        spelled = sorted(model["vocab"], key=model["vocab"].get)
+        mark = model["continuing_subword_prefix"]
+        return [piece.removeprefix(mark) for piece in spelled], [
+            not piece.startswith(mark) for piece in spelled
+        ]
+    if model["type"] == "Unigram":
+        spelled = [piece for piece, _ in model["vocab"]]
+        return [piece.removeprefix("▁") for piece in spelled], [piece.startswith("▁") for piece in spelled]
+    raise ValueError(f"its tokenizer is {model['type']}, where WordPiece or Unigram is needed")

@@ -1,0 +1,124 @@
+"""Static word vectors. A word's vector is the normalised sum of its pieces', so unseen words have one too."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from entendre.maths.arrays import Bytes, Floats, Ints, Keys, Longs, check_shape, require
+from entendre.maths.compiled import leaf
+from entendre.maths.hashing import ABSENT, find, index_of
+from entendre.maths.lanes import LANES
+from entendre.maths.linear import dot
+from entendre.words.tokeniser import extend_key, tokenise
+
+MOST_PIECES = 48_000
+_LONGEST_PIECE = 20
+_CONTINUES = np.uint64(1)  # the key of a piece inside a word starts from this, not from 0
+
+
+class Pretrained(NamedTuple):
+    """An encoder's input embeddings, commonest pieces first."""
+
+    pieces: list[str]
+    opens_word: list[bool]
+    table: Floats
+
+
+class Pieces(NamedTuple):
+    """Vectors, as compiled code reads them."""
+
+    slots: Longs
+    table: Bytes
+    scale: Floats
+
+
+class Vectors(Struct):
+    """The pieces that a model keeps, one byte a number."""
+
+    keys: Keys
+    table: Bytes
+    scale: Floats
+
+    def __post_init__(self) -> None:
+        check_shape("piece keys", self.keys, None)
+        check_shape("piece vectors", self.table, len(self.keys), None)
+        check_shape("piece scales", self.scale, len(self.keys))
+        require(self.table.shape[1] % LANES == 0, "piece vectors")
+
+    def unpack(self) -> Pieces:
+        """The form that `embed` reads."""
+        return Pieces(index_of(self.keys), self.table, self.scale)
+
+
+def no_vectors() -> Vectors:
+    """Vectors of no dimension."""
+    return Vectors(np.zeros(0, np.uint64), np.zeros((0, 0), np.int8), np.zeros(0, np.float32))
+
+
+def select(pretrained: Pretrained, texts: Sequence[str]) -> Vectors:
+    """The pieces most likely to serve the language of `texts`: folded, centred and quantised."""
+    words = tokenise(pretrained.pieces)
+    spelled = words.spelled()
+    variants: dict[tuple[str, bool], list[int]] = {}
+    for row in np.flatnonzero(np.diff(words.first) == 1).tolist():
+        word = words.first[row]
+        if len(spelled[word]) <= _LONGEST_PIECE and len(spelled[word]) >= len(pretrained.pieces[row]):
+            variants.setdefault((spelled[word], pretrained.opens_word[row]), []).append(row)
+    chosen = _likeliest(list(variants), texts)
+    rows = [variants[piece] for piece in chosen]
+    sizes = np.array([len(group) for group in rows])
+    table = np.add.reduceat(pretrained.table[np.concatenate(rows)], np.cumsum(sizes) - sizes)
+    table /= sizes[:, None].astype(np.float32)
+    table -= table.mean(axis=0)
+    table = np.pad(table, ((0, 0), (0, -table.shape[1] % LANES)))
+    scale = np.abs(table).max(axis=1) / np.float32(127) + np.float32(1e-12)
+    table /= scale[:, None]
+    keys = words.table["key"][words.first[[group[0] for group in rows]]]
+    keys[[not opens for _, opens in chosen]] ^= _CONTINUES
+    return Vectors(keys, table.round().astype(np.int8), scale)
+
+
+def _likeliest(pieces: list[tuple[str, bool]], texts: Sequence[str]) -> list[tuple[str, bool]]:
+    """Of a multilingual table, the common pieces that are spelled like the corpus's words."""
+    if len(pieces) <= MOST_PIECES:
+        return pieces
+    vocabulary = {f" {word}" for word in tokenise(texts).spelled()}
+    alphabet = set("".join(vocabulary)) | set("abcdefghijklmnopqrstuvwxyz0123456789")
+    seen = {word[at : at + size] for word in vocabulary for size in (2, 3, 4) for at in range(len(word))}
+    costs = {}
+    for rank, (letters, opens) in enumerate(pieces):
+        if alphabet.issuperset(letters):
+            word = f" {letters}" if opens else letters
+            runs = [word[at : at + size] for size in (2, 3, 4) for at in range(len(word) - size + 1)]
+            strange = sum(run not in seen for run in runs) / max(len(runs), 1)
+            costs[letters, opens] = -math.inf if word in vocabulary else math.log(rank + 1) + 6 * strange
+    return sorted(costs, key=costs.__getitem__)[:MOST_PIECES]
+
+
+@leaf
+def embed(pieces: Pieces, letters: Ints, whole: np.uint64, out: Floats, row: int) -> None:
+    """Write a word's vector to `out[row]`, which is zero. `whole` is the word's key."""
+    slots, table, scale = pieces
+    at = 0
+    while at < len(letters):
+        piece, end = (find(slots, whole) if at == 0 else ABSENT), len(letters)
+        if piece == ABSENT:
+            key, end = np.uint64(0), at + 1
+            for stop in range(at, min(len(letters), at + _LONGEST_PIECE)):
+                key = extend_key(key, letters[stop])
+                found = find(slots, key ^ _CONTINUES if at else key)
+                if found == ABSENT and stop == at:
+                    found = find(slots, key if at else key ^ _CONTINUES)
+                if found != ABSENT:
+                    piece, end = found, stop + 1
+        if piece != ABSENT:
+            factor = scale[piece]
+            for column in range(out.shape[1]):
+                out[row, column] += factor * np.float32(table[piece, column])
+        at = end
+    factor = np.float32(1.0 / math.sqrt(dot(out, row, out, row) + 1e-12))
+    for column in range(out.shape[1]):
+        out[row, column] *= factor
