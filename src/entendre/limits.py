@@ -14,3 +14,4 @@ RULE_ROUNDS = 16  # in which logic rules are applied to a turn
 RULE_MATCHES = 1_000_000  # that all logic rules together might try, in one round on one turn
 ALIASED_CHARACTERS = 2_000_000  # that the aliases of one YAML file repeat
 SAMPLES = 10_000  # asked of one template
+BRANCH_CLASSES = 3_000  # of a Bayesian network's hidden variable

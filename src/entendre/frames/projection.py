@@ -1,0 +1,104 @@
+"""Tree projection (section 4.3 and Annexe 3): from trees to the branches of each stretch.
+
+A branch climbs from a node for as long as the parents belong to the same stretch, or to none. It is kept
+from the top down, frames and elements in turn, each name after one of the marks below. A shared frame is
+climbed through its primary parent, the element that holds it.
+
+Two additions keep what the paper's algorithm would lose. A leaf that no segment evoked, such as a frame
+without elements, goes to the stretch that has its words. And a `null` stretch that has nothing else carries
+the branch of the deepest frame around it, so that its words are evidence for that frame.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from entendre.frames.stretches import Stretch
+from entendre.records import Frame
+
+OWN = "!"  # evoked by this stretch
+FREE = "."  # evoked by none
+FOREIGN = "^"  # another stretch's frame, named only to say whose element follows
+
+Branch: TypeAlias = tuple[str, ...]
+Branches: TypeAlias = tuple[Branch, ...]  # of one stretch: a class of the networks
+
+
+class _Step(NamedTuple):
+    name: str
+    anchor: int | None
+
+
+_Path: TypeAlias = tuple[_Step, ...]
+
+
+def project(frames: Sequence[Frame], stretches: Sequence[Stretch]) -> list[Branches]:
+    """The branches of each stretch."""
+    projector = _Projector(stretches)
+    for root in frames:
+        projector.visit(root, ())
+    return [projector.branches(anchor) for anchor in range(len(stretches))]
+
+
+def spelled(branch: Branch) -> str:
+    """A branch as the paper writes it: `location_event-LOCATION-lodging_location-LODGING`."""
+    return "-".join(step[1:] for step in reversed(branch) if step[0] != FOREIGN)
+
+
+class _Projector:
+    def __init__(self, stretches: Sequence[Stretch]) -> None:
+        self.stretches = stretches
+        self.anchors = {each.position: at for at, each in enumerate(stretches) if each.segment}
+        self.ends: list[list[_Path]] = [[] for _ in stretches]  # paths from a root to each stretch's nodes
+        self.around: dict[int, _Path] = {}
+        self.first_root: _Path = ()
+
+    def visit(self, frame: Frame, above: _Path) -> None:
+        anchor = self.anchors.get(frame.segment)
+        elements = [each for each in frame.elements if each.ref is None or each.segment is not None]
+        if anchor is None and not elements and above:
+            anchor = next((at for at in self._overlapping(frame) if not self.stretches[at].segment), None)
+        path = (*above, _Step(frame.name, anchor))
+        self.first_root = self.first_root or path
+        for at in self._overlapping(frame):
+            words = self.stretches[at].words
+            if (frame.start or 0) <= words[0].start and words[-1].end <= (frame.end or 0):
+                self.around[at] = path
+        if anchor is not None or not elements:
+            self._end(path, frame)
+        for element in elements:
+            below = (*path, _Step(element.name, self.anchors.get(element.segment)))
+            if element.segment is not None or not element.frame:
+                self._end(below, frame)
+            if element.frame:
+                self.visit(element.frame, below)
+
+    def branches(self, anchor: int) -> Branches:
+        paths = self.ends[anchor]
+        if not paths and self.first_root and not self.stretches[anchor].segment:
+            paths = [self.around.get(anchor, self.first_root)]
+        found = {_climb(path, anchor) for path in paths}
+        inner = {branch[:length] for branch in found for length in range(1, len(branch))}
+        return tuple(sorted(found - inner))
+
+    def _end(self, path: _Path, frame: Frame) -> None:
+        """File a path under its last node's stretch, or the best home for a node that has none."""
+        if path[-1].anchor is not None:
+            self.ends[path[-1].anchor].append(path)
+            return
+        evoked = [step.anchor for step in reversed(path) if step.anchor is not None]
+        silent = [at for at, each in enumerate(self.stretches) if not each.segment]
+        self.ends[next(iter([*self._overlapping(frame), *evoked, *silent]), 0)].append(path)
+
+    def _overlapping(self, frame: Frame) -> Iterator[int]:
+        if frame.start is not None and frame.end is not None:
+            for at, (words, *_) in enumerate(self.stretches):
+                if words and words[0].start < frame.end and frame.start < words[-1].end:
+                    yield at
+
+
+def _climb(path: _Path, anchor: int) -> Branch:
+    top = len(path)
+    while top and path[top - 1].anchor in (anchor, None):
+        top -= 1
+    branch = tuple((FREE if step.anchor is None else OWN) + step.name for step in path[top:])
+    return (FOREIGN + path[top - 1].name, *branch) if top % 2 else branch

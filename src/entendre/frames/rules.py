@@ -1,0 +1,77 @@
+"""The two-step annotation of section 3, as a composer."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import PurePath
+
+from msgspec import Struct, structs
+
+from entendre.domain import Domain, FrameType, Rules
+from entendre.errors import EntendreError
+from entendre.frames.evocation import Units
+from entendre.frames.graph import Graph
+from entendre.frames.links import Link, declared_links, hold_segments, restore_links
+from entendre.frames.logic import Program
+from entendre.frames.stretches import cut
+from entendre.records import Frame, Record, Result
+
+Proposals = list[tuple[float, list[Frame]]]  # a turn's trees and their probabilities, best first
+
+
+class RulesComposer(Struct, tag="rules", dict=True):
+    """A knowledge base and its logic rules. With no rules, frames are linked as their elements declare."""
+
+    frames: dict[str, FrameType]
+    rules: list[Rules]
+
+    def __post_init__(self) -> None:
+        for link in self._links:
+            if link.target not in self.frames:
+                raise EntendreError(
+                    f"element {link.element!r} of frame {link.frame!r} takes the unknown frame "
+                    f"{link.target!r}; declare it under `frames`"
+                )
+        self.program  # noqa: B018 - reading the rules checks them
+
+    @classmethod
+    def of(cls, domain: Domain) -> "RulesComposer":
+        """The domain's composer. It keeps its files' names, but not their folders."""
+        composer = cls(domain.frames, domain.rules)
+        composer.rules = [structs.replace(block, file=PurePath(block.file).name) for block in domain.rules]
+        return composer
+
+    def compose(self, readings: Sequence[Result | Record], n: int) -> list[Proposals]:
+        """Each reading's trees. Rules give one answer, however many are asked for."""
+        graphs = [
+            Graph(stretches) if turn.intent is None else self._units.evoke(stretches, turn.intent or None)
+            for turn, stretches in zip(readings, cut(readings), strict=True)
+        ]
+        self.program.run([graph for graph in graphs if graph.frames])
+        for graph in graphs:
+            if not self.rules:
+                restore_links(graph, self._links)
+            if graph.intent is not None and graph.intent not in self.frames:
+                _hold_roots(graph)
+            hold_segments(graph)
+        return [[(1.0, graph.trees())] for graph in graphs]
+
+    @cached_property
+    def program(self) -> Program:
+        """The checked rules."""
+        return Program(self.rules, self.frames)
+
+    @cached_property
+    def _units(self) -> Units:
+        return Units(self.frames)
+
+    @cached_property
+    def _links(self) -> list[Link]:
+        return declared_links(self.frames)
+
+
+def _hold_roots(graph: Graph) -> None:
+    """An intent that is no declared frame has no rules to link it, so it takes every other root."""
+    main = graph.main_frame()
+    for root in graph.roots():
+        if root is not main:
+            main.add(root.name, target=root)
