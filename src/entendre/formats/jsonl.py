@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from msgspec import UNSET
 
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
@@ -16,8 +17,10 @@ from entendre.formats.text import FilePath
 from entendre.records import Record, Result
 from entendre.validation import to_record
 
+EXTENSIONS = (".jsonl", ".ndjson")
 Shape = TypeVar("Shape")
 _RECORD = msgspec.json.Decoder(Record)
+_ANYTHING = msgspec.json.Decoder()
 _SEGMENT_DEFAULTS = ("specifier", "start", "end", "text", "confidence")
 
 
@@ -41,9 +44,29 @@ def decode_record(line: str, place: str) -> Record:
     return to_record(record)
 
 
+def decode_request(line: str, place: str) -> Record:
+    """The record on one line, which may instead hold a recogniser's own JSON."""
+    try:
+        record = decode_record(line, place)
+    except EntendreError:
+        if heard := _recogniser_output(line, place):
+            return heard
+        raise
+    # Vosk's output would pass for a record, and lose its words' confidences.
+    return ('"result"' in line and _recogniser_output(line, place)) or record
+
+
+def _recogniser_output(line: str, place: str) -> Record | None:
+    from entendre.words.recognisers import as_asr
+
+    data = decode_line(_ANYTHING, line, place)
+    asr = as_asr(data) if isinstance(data, dict) else None
+    return Record(id=data.get("id", UNSET), asr=asr, place=place) if asr else None
+
+
 def read_records(source: Source) -> Corpus:
     """Every record of a file."""
-    return Corpus(records=[decode_record(line, place) for line, place in source.filled_lines()])
+    return Corpus(records=[decode_request(line, place) for line, place in source.filled_lines(raw=True)])
 
 
 def encode_record(record: Record | Result) -> bytes:

@@ -12,6 +12,7 @@ from entendre.formats.source import Source, missing_split, split_name
 from entendre.records import Record, Segment
 from entendre.validation import to_record
 
+MARKUP_KEY = '"annot_utt"'
 _SLOT = re.compile(r"\[\s*([^\[\]:\s]+)\s*:([^\[\]]*)\]")
 
 
@@ -29,7 +30,7 @@ _ROW = msgspec.json.Decoder(_Row)
 
 def looks_like_massive(source: Source) -> bool:
     """Whether the first line has MASSIVE's markup."""
-    return any('"annot_utt"' in line for line in next(source.filled_lines(), ())[:1])
+    return MARKUP_KEY in source.raw.lstrip().partition("\n")[0]
 
 
 def read_massive(source: Source) -> Corpus:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
-from entendre.formats import jsonl, massive, plain, tags, top
+from entendre.formats import documents, jsonl, knowledge, massive, media, plain, sheets, tags, top
 from entendre.formats.merging import merge
 from entendre.formats.source import Source, missing_split, split_name, split_of
 from entendre.formats.text import FilePath, extension
+from entendre.formats.xml import parse_xml
 
 
 class Reader(NamedTuple):
@@ -22,12 +23,17 @@ class Reader(NamedTuple):
     recognises: Callable[[Source], bool] = lambda _: True
 
 
-_JSON_LINES = (".jsonl", ".ndjson")
+def _read_xml(source: Source) -> Corpus:
+    document = parse_xml(source)
+    has_turns = next(document.root.iter("turn"), None) is not None
+    return media.read_media(document) if has_turns else knowledge.read_knowledge(document)
+
+
 _BOT_FILES = (".yml", ".yaml", ".json", ".md")
 # The first that recognises a file reads it.
 READERS = {
-    "massive": Reader(massive.read_massive, _JSON_LINES, massive.looks_like_massive),
-    "records": Reader(jsonl.read_records, _JSON_LINES),
+    "massive": Reader(massive.read_massive, jsonl.EXTENSIONS, massive.looks_like_massive),
+    "records": Reader(jsonl.read_records, jsonl.EXTENSIONS),
     "bio": Reader(tags.read_bio, (".in",), lambda source: source.path.name == "seq.in"),
     "top": Reader(top.read_top, (".tsv", ".txt"), top.looks_like_top),
     "conll": Reader(
@@ -35,6 +41,12 @@ READERS = {
         (".conll", ".iob", ".bio", ".tsv", ".txt"),
         lambda source: extension(source.path) not in (".tsv", ".txt") or tags.looks_like_conll(source),
     ),
+    "csv": Reader(sheets.read_sheet, (".csv", ".tsv")),
+    "tsv": Reader(sheets.read_sheet, ()),
+    "media": Reader(_read_xml, (".xml",)),
+    "frames": Reader(_read_xml, ()),
+    "lattice": Reader(documents.read_lattice, (".slf", ".lat", ".htk", ".mesh", ".wlat")),
+    "json": Reader(documents.read_json, ()),  # Tried after the bots' formats, which share its extension.
     "text": Reader(plain.read_plain, (".txt",)),
 }
 _CORPUS_FILES = {suffix for reader in READERS.values() for suffix in reader.extensions}
@@ -55,7 +67,7 @@ def read(
 
 def _read(source: Source, format: str | None) -> Iterator[tuple[str, Corpus]]:
     path = source.path
-    if not os.path.isdir(path):  # noqa: PTH112 (`Path.is_dir` raises on a name that is too long)
+    if not source.is_folder:
         yield str(path), _read_file(source, format)
     elif tags.is_bio_folder(path):
         yield str(path), tags.read_bio(source)
@@ -63,17 +75,24 @@ def _read(source: Source, format: str | None) -> Iterator[tuple[str, Corpus]]:
         yield from _read_folder(source, format)
 
 
-def _read_file(source: Source, format: str | None) -> Corpus:
-    if format in READERS:
-        return READERS[format].read(source)
+def tell_format(source: Source) -> str | None:
+    """The corpus format that the file's extension and shape show."""
     suffix = extension(source.path)
-    for reader in () if format else READERS.values():
-        if suffix in reader.extensions and reader.recognises(source):
-            return reader.read(source)
+    fitting = (
+        name for name, reader in READERS.items() if suffix in reader.extensions and reader.recognises(source)
+    )
+    return next(fitting, None)
+
+
+def _read_file(source: Source, format: str | None) -> Corpus:
+    if (name := format or tell_format(source)) in READERS:
+        return READERS[name].read(source)
     if bot := _read_bot(source, format):
         return bot
-    if source.text.lstrip().startswith("{") or not source.text.strip():
-        return _read_file(source, "massive" if massive.looks_like_massive(source) else "records")
+    if documents.looks_like_json(source) or not source.raw.strip():
+        return _read_file(source, "massive" if massive.looks_like_massive(source) else "json")
+    if documents.looks_like_lattice(source):
+        return documents.read_lattice(source)
     raise EntendreError(
         f"its format cannot be told from its name or shape; give --format, one of {', '.join(names())}",
         str(source.path),
@@ -105,7 +124,7 @@ def _read_folder(source: Source, format: str | None) -> Iterator[tuple[str, Corp
         return
     holds_corpora = folders and folders == entries and all(_splits(_entries(inner)) for inner in folders)
     if not holds_corpora and (bot := _read_bot(source, format)):
-        bot.notes += _unread([entry for entry in entries if extension(entry) in _JSON_LINES])
+        bot.notes += _unread([entry for entry in entries if extension(entry) in jsonl.EXTENSIONS])
         yield name, bot
         return
     # Loose text and Markdown in a folder are its licence and read-me.

@@ -1,6 +1,8 @@
 """A file as a reader sees it, and the names of a corpus's splits."""
 
+import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -26,20 +28,25 @@ class Source:
     encoding: str
 
     @cached_property
-    def text(self) -> str:
+    def raw(self) -> str:
         return read_text(self.path, self.encoding)
+
+    @property
+    def is_folder(self) -> bool:
+        return os.path.isdir(self.path)  # noqa: PTH112 (`Path.is_dir` raises on a name that is too long)
 
     @cached_property
     def lines(self) -> list[str]:
-        return self.text.split("\n")
+        """The lines with composed accents, so that a label has one spelling."""
+        return unicodedata.normalize("NFC", self.raw).split("\n")
 
     def place(self, line: int) -> str:
         return f"{self.path}:{line}"
 
-    def filled_lines(self) -> Iterator[tuple[str, str]]:
-        """Each line that is not blank, and its place."""
-        name = str(self.path)
-        return ((line, f"{name}:{number}") for number, line in enumerate(self.lines, 1) if line.strip())
+    def filled_lines(self, *, raw: bool = False) -> Iterator[tuple[str, str]]:
+        """Each line that is not blank, and its place. `raw` keeps accents as written, for given offsets."""
+        name, lines = str(self.path), self.raw.split("\n") if raw else self.lines
+        return ((line, f"{name}:{number}") for number, line in enumerate(lines, 1) if line.strip())
 
 
 def split_name(name: str) -> str:

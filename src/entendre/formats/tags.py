@@ -13,7 +13,6 @@ from msgspec import UNSET
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
 from entendre.formats.source import Source
-from entendre.formats.text import read_lines
 from entendre.records import Record, Segment
 from entendre.validation import to_record
 
@@ -97,7 +96,8 @@ def _is_row(line: str) -> bool:
 
 
 def _lines(path: Path, encoding: str) -> list[tuple[int, str]]:
-    return [(number, line) for number, line in enumerate(read_lines(path, encoding), 1) if line.strip()]
+    lines = Source(path, None, encoding).lines
+    return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
 
 
 def _beside(path: Path, count: int, encoding: str) -> list[tuple[int, str]] | None:

@@ -25,21 +25,26 @@ def opened(path: FilePath) -> Iterator[BufferedIOBase]:
         raise EntendreError(f"cannot be read ({error.strerror}); check the path", str(path)) from None
 
 
-def decode(data: bytes, encoding: str, name: str, line: int = 1) -> str:
-    """The text of `data`, which starts at `line` of the file `name`, without any byte-order mark."""
+def decode(data: bytes, encoding: str, name: str) -> str:
+    """The text of `data`, which is the file `name`, without any byte-order mark."""
     try:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        line += data.count(b"\n", 0, error.start)
-        raise EntendreError(
-            f"the byte 0x{data[error.start]:02x} is not {encoding.upper()} text; save the file as UTF-8, "
-            "or name its encoding, as in --encoding cp1252 or --encoding utf-16",
-            f"{name}:{line}",
-        ) from None
+        line = 1 + data.count(b"\n", 0, error.start)
+        raise undecodable(data[error.start], encoding, f"{name}:{line}") from None
     except (LookupError, UnicodeError):
         raise EntendreError(
             f"{encoding!r} is not a text encoding; give --encoding a name such as utf-8 or cp1252"
         ) from None
+
+
+def undecodable(byte: int, encoding: str, place: str) -> EntendreError:
+    """The error for a byte that the encoding does not allow."""
+    return EntendreError(
+        f"the byte 0x{byte:02x} is not {encoding.upper()} text; save the file as UTF-8, "
+        "or name its encoding, as in --encoding cp1252 or --encoding utf-16",
+        place,
+    )
 
 
 def read_text(path: FilePath, encoding: str = "utf-8") -> str:
@@ -47,11 +52,6 @@ def read_text(path: FilePath, encoding: str = "utf-8") -> str:
     with opened(path) as stream:
         text = decode(stream.read(), encoding, str(path))
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def read_lines(path: FilePath, encoding: str) -> list[str]:
-    """The file's lines. Unlike `splitlines`, this does not break at U+2028 or a form feed."""
-    return read_text(path, encoding).split("\n")
 
 
 def extension(path: FilePath) -> str:

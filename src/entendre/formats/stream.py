@@ -1,0 +1,104 @@
+"""Requests to parse, one at a time. Records and plain text are read in constant memory."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from io import TextIOWrapper
+from itertools import count
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from entendre import limits
+from entendre.errors import EntendreError
+from entendre.formats.jsonl import EXTENSIONS, decode_request
+from entendre.formats.massive import MARKUP_KEY
+from entendre.formats.reading import read
+from entendre.formats.text import FilePath, decode, extension, opened, undecodable
+from entendre.records import Record
+from entendre.validation import to_record
+
+# A line that is still to be decoded (its text, its place, whether it is JSON), or what it came to.
+Item: TypeAlias = tuple[str, str, bool] | Record | EntendreError
+STANDARD_INPUT = "-"
+
+
+def requests(
+    path: FilePath, *, format: str | None = None, encoding: str = "utf-8", split: str | None = None
+) -> Iterator[Record | EntendreError]:
+    """Each request of a file, or of standard input for "-". An error stands in a bad line's place."""
+    return map(request, lines(path, format=format, encoding=encoding, split=split))
+
+
+def request(item: Item) -> Record | EntendreError:
+    """The record for an item of `lines`, which another process may decode."""
+    if not isinstance(item, tuple):
+        return item
+    line, place, is_json = item
+    try:
+        return decode_request(line, place) if is_json else to_record(Record(text=line, place=place))
+    except EntendreError as error:
+        return error
+
+
+def lines(
+    path: FilePath, *, format: str | None = None, encoding: str = "utf-8", split: str | None = None
+) -> Iterator[Item]:
+    """The requests, undecoded where they are lines. A blank line of plain text is an empty utterance."""
+    piped = str(path) == STANDARD_INPUT
+    if format is None and not piped:
+        format = {".txt": "text", **dict.fromkeys(EXTENSIONS, "records")}.get(extension(path))
+        if format == "records" and Path(path).is_file():
+            first = next((line for line, _ in _lines(path, encoding) if line != ""), "")
+            format = "massive" if MARKUP_KEY in str(first) else format
+    if format not in ("records", "text") and not (format is None and (piped or not extension(path))):
+        if piped:
+            raise EntendreError(f"standard input takes records or text, not {format}; give a file instead")
+        yield from read(path, split=split, format=format, encoding=encoding).records
+        return
+    if not piped and Path(path).is_dir():
+        yield from read(path, split=split, format=format, encoding=encoding).records
+        return
+    for line, place in _lines(path, encoding):
+        if isinstance(line, EntendreError):
+            yield line
+            continue
+        if format is None and line.lstrip().startswith("{"):
+            format = "records"
+        if format != "records" or line.strip():
+            yield line, place, format == "records"
+
+
+def _lines(path: FilePath, encoding: str) -> Iterator[tuple[str | EntendreError, str]]:
+    piped = str(path) == STANDARD_INPUT
+    name = "standard input" if piped else str(path)
+    decode(b"\0\0\0\0", encoding, name)  # Refuses an unknown encoding.
+    source: Any = nullcontext(sys.stdin.buffer) if piped else opened(path)
+    with source as stream:
+        # Bad bytes come through as lone surrogates, so that one line fails and the others go on.
+        text = TextIOWrapper(stream, encoding, "surrogateescape")
+        try:
+            for number in count(1):
+                if not (line := text.readline(limits.LINE_CHARACTERS)):
+                    break
+                place = f"{name}:{number}"
+                yield _checked(line, text, place), place
+        except UnicodeError as error:
+            raise EntendreError(
+                f"not {encoding} text ({error}); check --encoding", f"{name}:{number}"
+            ) from None
+        finally:
+            text.detach()
+
+
+def _checked(line: str, text: TextIOWrapper, place: str) -> str | EntendreError:
+    if len(line) == limits.LINE_CHARACTERS:
+        while line and not line.endswith("\n"):
+            line = text.readline(limits.LINE_CHARACTERS)
+        limit = f"{limits.LINE_CHARACTERS:,}"
+        return EntendreError(f"the line has {limit} characters or more; write one turn on each line", place)
+    if not line.isascii():
+        try:
+            line.encode()
+        except UnicodeEncodeError as error:
+            return undecodable(ord(line[error.start]) & 0xFF, text.encoding, place)
+    return line.removesuffix("\n").removeprefix("\ufeff")
