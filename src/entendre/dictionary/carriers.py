@@ -1,13 +1,16 @@
 """Carriers: the words of a segment that stand around its value, as "pas de" before "parking"."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Sequence
 from functools import cache
+from operator import attrgetter
 
 from entendre.languages import facts
 from entendre.words.tokeniser import Word, split
 
 _CARRIERS = 6  # on each side of a value
 _PHRASE = 12  # words in a listed phrase that is looked for among others
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 @cache
@@ -60,3 +63,8 @@ def stretches(words: Sequence[Word], keys: Container[str]) -> Iterator[tuple[int
 def spell(words: Sequence[Word]) -> str:
     """The key of these words."""
     return "".join([word.folded for word in words])
+
+
+def covering(words: Sequence[Word], start: int, end: int) -> tuple[int, int]:
+    """The run of words that a span of characters touches."""
+    return bisect_right(words, start, key=_END), bisect_left(words, end, key=_START)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from entendre.dictionary.carriers import function_words, spell, stretches
+from entendre.dictionary.carriers import covering, function_words, spell, stretches
 from entendre.dictionary.lexicon import Lexicon
 from entendre.dictionary.paraphrases import Paraphrases
 from entendre.dictionary.patterns import matches
@@ -117,9 +117,9 @@ def _explain(
     if reader and not spans and (unlabelled or reader.agrees(example)):
         spans = [(start, end) for start, end, _ in reader.find(example.text, example.now)]
     for start, end in spans:
-        inside = [index for index, word in enumerate(words) if word.start < end and start < word.end]
-        if inside:
-            return example, (inside[0], inside[-1] + 1)
+        low, high = covering(words, start, end)
+        if low < high:
+            return example, (low, high)
     if unlabelled and not reader:
         if listed and not is_open:
             near = listed.near(spell(words), lexicon.language, strict=False)

@@ -79,7 +79,9 @@ def choose_reader(
     if declared.type:
         _check_type(name, declared.type)
         readers = [Reader(declared.type, language)]
-    elif ((declared.values or declared.patterns) and not declared.open) or all(example.value == example.text for example in labelled):
+    elif ((declared.values or declared.patterns) and not declared.open) or all(
+        example.value == example.text for example in labelled
+    ):
         return None
     else:
         readers = [Reader(kind, language) for kind in values.TYPES]

@@ -1,0 +1,189 @@
+"""Bare values: those whose words do not say what they are a value of.
+
+A bare value corrects `context.previous` if the turn holds a correction, and else answers `context.expects`.
+"""
+
+from collections.abc import Callable, Sequence
+
+from entendre import values
+from entendre.dialogue.cues import CORRECTION, EXCLUSION, NEGATION
+from entendre.dialogue.draft import Draft, Run
+from entendre.dialogue.habits import role_of
+from entendre.dictionary.carriers import covering, spell
+from entendre.dictionary.lexicon import Lexicon
+from entendre.records import Segment
+
+Role = tuple[str, str | None]
+
+_NAME = 4  # words in an unknown value
+_LONG = 24  # words in a turn that is no longer an answer
+
+
+def answer(draft: Draft, expected: Sequence[Role], previous: Sequence[Segment]) -> None:
+    """Give the turn's bare values to the role that they correct, or else to the one asked for."""
+    if len(draft.words) > _LONG:
+        return
+    corrected = [(segment.attribute, segment.specifier) for segment in _corrected(draft, previous)]
+    attempts: list[tuple[Sequence[Role], Callable[[Draft, Lexicon], list[Run]]]] = [
+        (corrected, Draft.values_of),
+        (corrected, _read_whole),
+        (expected, Draft.values_of),
+        (expected, _read_whole),
+        (corrected, _tagged),
+        (expected, _tagged),
+        (expected or corrected, _unknown),
+    ]
+    for roles, find in attempts:
+        for attribute, specifier in dict.fromkeys(roles):
+            lexicon = draft.dictionary.attributes.get(attribute)
+            runs = (
+                [run for run in find(draft, lexicon) if is_bare(draft, run, lexicon, specifier)]
+                if lexicon
+                else []
+            )
+            for run in runs:
+                _assign(draft, run, attribute, specifier, roles if roles is expected else ())
+            if runs:
+                return
+
+
+def is_bare(draft: Draft, run: Run, lexicon: Lexicon, specifier: str | None, start: int = 0) -> bool:
+    """Whether no word from `start` on makes these words a value of something else."""
+    low, high = run
+    owners = draft.placed(low, high)
+    if sum(low <= owner.low and owner.high <= high for owner in owners) > 1 and lexicon.reader:
+        return False  # the two ends of a range, which the engine told apart
+    if any(owner.segment.mode == "?" and owner.segment.value is None for owner in owners):
+        return False
+    cued = draft.cue_words()
+    others = {at for other in draft.values_of(lexicon) for at in range(*other)}
+
+    def is_silent(at: int) -> bool:
+        word = draft.said[at]
+        return at in cued or at in others or word in draft.language.padding or word in lexicon.carriers
+
+    if not all(
+        is_silent(at) for owner in owners for at in range(owner.low, owner.high) if not low <= at < high
+    ):
+        return False
+    for step, at in ((-1, low - 1), (1, high)):
+        while start <= at < len(draft.said) and not draft.pause_before(at + (step < 0)) and at not in cued:
+            if draft.owners[at] and draft.owners[at] not in owners:
+                break
+            if not is_silent(at):
+                return False
+            at += step
+    return not (owners and _is_told(draft, run, owners[0].segment, role_of(lexicon.name, specifier)))
+
+
+def _is_told(draft: Draft, run: Run, found: Segment, role: str) -> bool:
+    """Whether a preposition speaks for the role that the engine found, as "from" does in "from Paris"."""
+    near = draft.language.prepositions.intersection(draft.said[max(0, run[0] - 2) : run[0] + 1])
+    known = draft.habits.prepositions
+    theirs = known.get(role_of(found.attribute, found.specifier), ())
+    return found.attribute != role and any(
+        word in theirs and word not in known.get(role, ()) for word in near
+    )
+
+
+def _corrected(draft: Draft, previous: Sequence[Segment]) -> list[Segment]:
+    """The segments of the last turn that this one may correct, the latest first."""
+    given = [segment for segment in reversed(previous) if segment.mode in "+~"]
+    given.sort(key=lambda segment: segment.start is None)
+    if not given:
+        return []
+    # "Not two, three" names the value that it corrects.
+    if any(cue.kind in (NEGATION, EXCLUSION) for cue in draft.cues):
+        denied = [segment for segment in given if _is_repeated(draft, segment)]
+        if denied:
+            return denied
+    spoken = (at for at, word in enumerate(draft.said) if word not in draft.language.padding)
+    cued = draft.cue_words()
+    content = [at for at in spoken if at not in cued]
+    # A correction between two values is about this turn, not the last.
+    framing = [cue for cue in draft.cues if content and not content[0] < cue.low < content[-1]]
+    return given if any(cue.kind == CORRECTION for cue in framing) else []
+
+
+def _is_repeated(draft: Draft, segment: Segment) -> bool:
+    lexicon = draft.dictionary.attributes.get(segment.attribute)
+    found = (
+        (lexicon.resolve(draft.between(*run), "+", draft.call) for run in draft.values_of(lexicon))
+        if lexicon
+        else ()
+    )
+    return any(value and value[0] == segment.value for value in found)
+
+
+def _assign(draft: Draft, run: Run, attribute: str, specifier: str | None, allowed: Sequence[Role]) -> None:
+    owners = draft.placed(*run)
+    if len(owners) == 1 and owners[0].low <= run[0] and run[1] <= owners[0].high:
+        found = owners[0].segment
+        allowed = [*allowed, (attribute, specifier)]
+        if not found.unresolved and (
+            (found.attribute, found.specifier) in allowed or (found.attribute, None) in allowed
+        ):
+            return
+        if not draft.dictionary.attributes[attribute].open:
+            run = owners[0].low, owners[0].high
+    draft.put(run, attribute, specifier, owners[0].segment.mode if owners else "+")
+
+
+def _core(draft: Draft) -> Run | None:
+    """The turn without the padding and the cues at its ends."""
+    cued = draft.cue_words()
+    kept = [at for at, word in enumerate(draft.said) if at not in cued and word not in draft.language.padding]
+    return (kept[0], kept[-1] + 1) if kept else None
+
+
+def _read_whole(draft: Draft, lexicon: Lexicon) -> list[Run]:
+    """A turn that is a value only once it is known of what: "seven" for a time, a paraphrase, a misspelling."""
+    whole, core = (0, len(draft.words)), _core(draft)
+    if lexicon.labelled and draft.words:
+        for low, high in (whole, core or whole):
+            found = lexicon.labelled.exact(spell(draft.words[low:high]), "")
+            if found and found[0] is not None:
+                return [(low, high)]
+    if core is None:
+        return []
+    text = draft.between(*core)
+    if lexicon.reader:
+        numbers = values.find("number", draft.text, language=lexicon.language)
+        numbers += values.find("ordinal", draft.text, language=lexicon.language)
+        runs = [covering(draft.words, start, end) for start, end, _ in numbers]
+        return [
+            run
+            for run in dict.fromkeys(runs)
+            if lexicon.reader.read(draft.between(*run), draft.call) is not None
+        ]
+    return [core] if lexicon.recognise(text, draft.call) else []
+
+
+def _tagged(draft: Draft, lexicon: Lexicon) -> list[Run]:
+    """What the engine found for this attribute, or for another open one that does not know the words."""
+    return [
+        (placed.low, placed.high)
+        for placed in draft.placed()
+        if placed.segment.attribute == lexicon.name
+        or (lexicon.open and not lexicon.reader and _is_unknown(draft, (placed.low, placed.high)))
+    ]
+
+
+def _unknown(draft: Draft, lexicon: Lexicon) -> list[Run]:
+    """For an open attribute, a few words that mean nothing else."""
+    core = _core(draft)
+    if core is None or not lexicon.open or lexicon.reader or core[1] - core[0] > _NAME:
+        return []
+    said = draft.said[core[0] : core[1]]
+    if not draft.habits.ordinary_set.isdisjoint(said) or not draft.language.padding.isdisjoint(said):
+        return []
+    return [core] if _is_unknown(draft, core) else []
+
+
+def _is_unknown(draft: Draft, run: Run) -> bool:
+    for placed in draft.placed(*run):
+        lexicon = draft.lexicon(placed)
+        known = any(low < run[1] and run[0] < high for low, high in draft.values_of(lexicon))
+        if known or not (lexicon.open or placed.segment.unresolved):
+            return False
+    return True

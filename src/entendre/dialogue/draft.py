@@ -1,0 +1,173 @@
+"""A reading while the rules work on it: its words, its cues, and which segment owns each word."""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from entendre.dialogue.cues import BREAK, IDIOM, Cue, cues_of
+from entendre.dialogue.habits import Habits
+from entendre.dictionary.call import Call
+from entendre.dictionary.carriers import covering, stretches
+from entendre.dictionary.dictionary import Dictionary
+from entendre.dictionary.lexicon import Lexicon
+from entendre.dictionary.patterns import matches
+from entendre.dictionary.tidy import arrange
+from entendre.records import Element, Frame, Mode, Result, Segment, flat_frame
+from entendre.words.tokeniser import PAUSE, split
+
+Run = tuple[int, int]  # words[low:high]
+
+_BY_RULE = 0.9  # the confidence of a segment that a rule made or changed
+
+
+@dataclass(slots=True, eq=False)
+class Placed:
+    """A segment over `words[low:high]`. `index` is what the frames call it."""
+
+    segment: Segment
+    low: int
+    high: int
+    index: int
+
+
+class Draft:
+    """Rules change the draft, and `finish` writes it back to the result."""
+
+    def __init__(self, result: Result, call: Call, dictionary: Dictionary, habits: Habits) -> None:
+        self.result, self.call, self.dictionary, self.habits = result, call, dictionary, habits
+        self.text = result.text
+        self.language = cues_of(dictionary.language)
+        self.words = split(self.text)
+        self.said = [word.folded for word in self.words]
+        self.cues = self.language.find(self.said)
+        self.owners: list[Placed | None] = [None] * len(self.words)
+        self._segments = dict(enumerate(result.segments))
+        self._next = len(result.segments)
+        self._changed = False
+        self._runs: dict[str, list[Run]] = {}
+        for index, segment in self._segments.items():
+            if segment.start is not None and segment.end is not None:
+                self._own(Placed(segment, *covering(self.words, segment.start, segment.end), index))
+
+    def placed(self, low: int = 0, high: int | None = None) -> list[Placed]:
+        """The segments that touch these words, in order."""
+        return [owner for owner in dict.fromkeys(self.owners[low:high]) if owner]
+
+    def lexicon(self, placed: Placed) -> Lexicon:
+        """The dictionary's entry for the segment's attribute."""
+        return self.dictionary.attributes[placed.segment.attribute]
+
+    def between(self, low: int, high: int) -> str:
+        """The text of these words."""
+        return self.text[self.words[low].start : self.words[high - 1].end]
+
+    def pause_before(self, at: int) -> bool:
+        """Whether punctuation or an end of the turn comes before this word. Commas round a filler are none."""
+        if not 0 < at < len(self.words):
+            return True
+        return self.words[at].gap >= PAUSE and self.language.fillers.isdisjoint(self.said[at - 1 : at + 1])
+
+    def cue_words(self) -> set[int]:
+        """The places of the words of negation and correction."""
+        return {at for cue in self.cues if cue.kind not in (BREAK, IDIOM) for at in range(cue.low, cue.high)}
+
+    def outside(self, cue: Cue) -> bool:
+        """Whether no segment holds a word of the cue."""
+        return not any(self.owners[cue.low : cue.high])
+
+    def values_of(self, lexicon: Lexicon) -> list[Run]:
+        """Where the turn says a value that the attribute is known to have, from left to right."""
+        if lexicon.name not in self._runs:
+            taken = -1
+            runs = self._runs[lexicon.name] = []
+            for low, high in sorted(self._matches(lexicon), key=lambda run: (run[0], -run[1])):
+                if taken <= low < high:
+                    runs.append((low, high))
+                    taken = high
+        return self._runs[lexicon.name]
+
+    def _matches(self, lexicon: Lexicon) -> Iterator[Run]:
+        spans = matches(lexicon.expressions, self.text) if lexicon.patterns else []
+        if lexicon.reader:
+            spans += [(start, end) for start, end, _ in lexicon.reader.find(self.text, self.call.clock())]
+        yield from (covering(self.words, start, end) for start, end in spans)
+        known: list[Container[str]] = [
+            book.rows for book in lexicon.books(self.call) if book is not lexicon.labelled
+        ]
+        for keys in (*known, self.habits.seen_sets.get(lexicon.name, ())):
+            if keys:
+                yield from stretches(self.words, keys)
+
+    def put(self, run: Run, attribute: str, specifier: str | None, mode: Mode = "+") -> Placed:
+        """Make these words one segment, in place of any that they touch."""
+        old = self.placed(*run)
+        for placed in old:
+            self.remove(placed)
+        start, end = self.words[run[0]].start, self.words[run[1] - 1].end
+        segment = Segment(
+            mode=mode,
+            attribute=attribute,
+            specifier=specifier,
+            start=start,
+            end=end,
+            text=self.text[start:end],
+            confidence=_BY_RULE,
+        )
+        self.dictionary.normalise(segment, self.call)
+        new = Placed(segment, *run, old[0].index if old else self._next)
+        self._segments[new.index] = segment
+        self._next += 1
+        self._changed = True
+        self._own(new)
+        return new
+
+    def set_mode(self, placed: Placed, mode: Mode) -> None:
+        """Change a segment's mode. If its attribute forbids that mode, the reading becomes doubtful."""
+        if mode in self.lexicon(placed).modes:
+            placed.segment = replace(placed.segment, mode=mode)
+        else:
+            placed.segment = replace(
+                placed.segment, confidence=(placed.segment.confidence or 1.0) * (1 - _BY_RULE)
+            )
+            self.result.confidence *= 1 - _BY_RULE
+        self._segments[placed.index] = placed.segment
+        self._changed = True
+
+    def remove(self, placed: Placed) -> None:
+        """Take a segment out."""
+        self.owners[placed.low : placed.high] = [None] * (placed.high - placed.low)
+        del self._segments[placed.index]
+        self._changed = True
+
+    def finish(self) -> None:
+        """Write the segments to the result, and make its frames point to them."""
+        if not self._changed:
+            return
+        result, old = self.result, self.result.segments
+        if result.frames and result.frames == [flat_frame(result.frames[0].name, old)]:
+            result.segments, _ = arrange(self._segments, [])
+            result.frames = [flat_frame(result.frames[0].name, result.segments)]
+            return
+        frames = [self._renamed(frame) for frame in result.frames]
+        if frames:
+            new = [index for index in self._segments if index >= len(old)]
+            frames[0].elements += [Element(self._segments[index].attribute, index) for index in new]
+        result.segments, result.frames = arrange(self._segments, frames)
+
+    def _renamed(self, frame: Frame) -> Frame:
+        """A copy, in which an element named after its segment's attribute still is."""
+        elements = []
+        for element in frame.elements:
+            name, index = element.name, element.segment
+            if (
+                index is not None
+                and index in self._segments
+                and name == self.result.segments[index].attribute
+            ):
+                name = self._segments[index].attribute
+            elements.append(Element(name, index, element.frame and self._renamed(element.frame), element.ref))
+        return replace(frame, elements=elements)
+
+    def _own(self, placed: Placed) -> None:
+        self.owners[placed.low : placed.high] = [placed] * (placed.high - placed.low)

@@ -1,0 +1,37 @@
+"""What the training examples say about the rules."""
+
+from functools import cached_property
+
+from msgspec import Struct
+
+
+class Habits(Struct, kw_only=True, omit_defaults=True, dict=True):
+    """A role is an attribute, or `attribute/specifier`. Words and keys are folded."""
+
+    harmless: list[str] = []  # uses of a cue that do not negate: see `negation.Scope.uses`
+    exhaustive: bool = False  # the rules explain the negated examples, so they may also lift a negation
+    answered: list[str] = []  # roles expected often enough for the engine to have learned their answers
+    prepositions: dict[str, list[str]] = {}  # by role, those said just before its values
+    names: list[str] = []  # attributes whose values are proper names
+    seen: dict[str, list[str]] = {}  # by open attribute, the keys of its commonest values
+    ordinary: list[str] = []  # words said outside segments
+
+    @cached_property
+    def harmless_set(self) -> frozenset[str]:
+        """`harmless`, for look-up."""
+        return frozenset(self.harmless)
+
+    @cached_property
+    def ordinary_set(self) -> frozenset[str]:
+        """`ordinary`, for look-up."""
+        return frozenset(self.ordinary)
+
+    @cached_property
+    def seen_sets(self) -> dict[str, frozenset[str]]:
+        """`seen`, for look-up."""
+        return {attribute: frozenset(keys) for attribute, keys in self.seen.items()}
+
+
+def role_of(attribute: str, specifier: str | None) -> str:
+    """The role as a context's `expects` writes it."""
+    return f"{attribute}/{specifier}" if specifier else attribute

@@ -1,0 +1,122 @@
+"""What the examples show about the rules: above all, where a cue does not negate."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from entendre import values
+from entendre.dialogue.cues import cues_of
+from entendre.dialogue.draft import Draft
+from entendre.dialogue.habits import Habits, role_of
+from entendre.dialogue.negation import negate, scopes, settle_cues
+from entendre.dialogue.retraction import retract
+from entendre.dialogue.rules import Dialogue
+from entendre.dictionary.call import Call, call_for
+from entendre.dictionary.carriers import covering, margins, spell
+from entendre.dictionary.dictionary import Dictionary
+from entendre.records import Record, Result, value_of
+from entendre.words.tokeniser import split_all
+
+_ANSWERED = 30  # contexts that expect a role, from which the engine has learned its answers
+_SEEN = 1000  # values kept of an open attribute
+_ORDINARY = 5000
+_EXHAUSTIVE = 0.9
+
+
+def learn_dialogue(dictionary: Dictionary, records: Sequence[Record]) -> Dialogue:
+    """The rules for a dictionary and its tidied, aligned examples."""
+    habits = _vocabulary(dictionary, records)
+    habits = replace(habits, harmless=_harmless(dictionary, records, habits))
+    habits = replace(habits, exhaustive=_exhaustive(dictionary, records, habits))
+    readers = [(name, lexicon.reader) for name, lexicon in dictionary.attributes.items() if lexicon.reader]
+    readers.sort(key=lambda named: values.TYPES.index(named[1].type))
+    return Dialogue(
+        dictionary.language,
+        habits,
+        everywhere=[(name, reader) for name, reader in readers if dictionary.attributes[name].everywhere],
+        ranged={name: reader for name, reader in readers if reader.type in values.CLOCK_TYPES},
+    )
+
+
+def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
+    language = cues_of(dictionary.language)
+    ordinary: Counter[str] = Counter()
+    capitals: Counter[str] = Counter()
+    seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    prepositions: defaultdict[str, set[str]] = defaultdict(set)
+    for record, words in zip(records, split_all([record.text or "" for record in records]), strict=True):
+        said = [word.folded for word in words]
+        outside = said.copy()
+        for segment in record.segments:
+            if segment.start is None or segment.end is None:
+                continue
+            name, lexicon = segment.attribute, dictionary.attributes[segment.attribute]
+            low, high = covering(words, segment.start, segment.end)
+            outside[low:high] = [""] * (high - low)
+            core = low + margins(words[low:high], language.minor, ())[0]
+            lead = [
+                word
+                for word in outside[max(0, low - 2) : low] + said[low:core]
+                if word in language.prepositions
+            ]
+            prepositions[role_of(name, segment.specifier)].update(lead[-1:])
+            capitals[name] += 1 if (record.text or "")[words[core].start].isupper() else -1
+            if lexicon.open and not lexicon.reader and not language.padding.issuperset(said[low:high]):
+                leading, trailing = margins(words[low:high], lexicon.before, lexicon.after)
+                seen[name][spell(words[low + leading : high - trailing])] += 1
+        ordinary.update(filter(None, outside))
+    for name, phrases in dictionary.listed().items():
+        capitals[name] = sum(1 if phrase[:1].isupper() else -1 for phrase in phrases[:_SEEN])
+    asked = Counter(name for record in records if record.context for name in record.context.expects or ())
+    return Habits(
+        answered=[name for name, count in asked.items() if count >= _ANSWERED],
+        prepositions={role: sorted(words) for role, words in prepositions.items() if words},
+        names=list(+capitals),
+        seen={name: [key for key, _ in keys.most_common(_SEEN)] for name, keys in seen.items()},
+        ordinary=[word for word, _ in ordinary.most_common(_ORDINARY)] if dictionary.attributes else [],
+    )
+
+
+def _draft(dictionary: Dictionary, record: Record, habits: Habits) -> Draft:
+    """An example as the rules would meet it, had the engine found its segments."""
+    call: Call = call_for(record.context)
+    segments = [replace(segment, value=value_of(segment, record.text)) for segment in record.segments]
+    for segment, labelled in zip(segments, record.segments, strict=True):
+        if segment.start is not None and labelled.value is not segment.value:
+            dictionary.normalise(segment, call)
+    draft = Draft(Result(text=record.text or "", segments=segments), call, dictionary, habits)
+    settle_cues(draft)
+    return draft
+
+
+def _harmless(dictionary: Dictionary, records: Sequence[Record], habits: Habits) -> list[str]:
+    """One example clears a cue before its own words; it takes two wordings to clear it more generally."""
+    language = cues_of(dictionary.language)
+    balance: Counter[str] = Counter()
+    wordings: defaultdict[str, set[str]] = defaultdict(set)
+    for record in records:
+        if record.segments and language.may_occur(record.text or ""):
+            draft = _draft(dictionary, record, habits)
+            for scope in scopes(draft):
+                general, particular = scope.uses(draft)
+                vote = {"+": 1, "-": -1}.get(scope.segments[0].segment.mode, 0)
+                balance.update({general: vote, particular: vote})
+                if vote > 0:
+                    wordings[general].add(particular)
+    return [use for use in +balance if use not in wordings or len(wordings[use]) > 1]
+
+
+def _exhaustive(dictionary: Dictionary, records: Sequence[Record], habits: Habits) -> bool:
+    """Whether the rules would leave the labelled negations standing."""
+    language = cues_of(dictionary.language)
+    labelled = lifted = 0
+    for record in records:
+        if any(segment.mode == "-" for segment in record.segments) and language.may_occur(record.text or ""):
+            draft = _draft(dictionary, record, replace(habits, exhaustive=True))
+            negated = [placed for placed in draft.placed() if placed.segment.mode == "-"]
+            negate(draft)
+            retract(draft)
+            labelled += len(negated)
+            lifted += sum(placed.segment.mode != "-" for placed in negated)
+    return lifted <= (1 - _EXHAUSTIVE) * labelled

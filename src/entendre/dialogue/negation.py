@@ -1,0 +1,178 @@
+"""The scope of a negation.
+
+A cue negates the first segment after it in its clause, and those joined to that one: by "or", by "and" if they
+are alike, or as a list after an exclusion. So "not Monday, Tuesday" affirms Tuesday, with or without its comma.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from entendre.dialogue.cues import CORRECTION, DETERMINER, EXCEPTIVE, EXCLUSION, NEGATION, REFUSAL, Cue
+from entendre.dialogue.draft import Draft, Placed
+from entendre.dictionary.carriers import spell
+from entendre.words.tokeniser import JOINED
+
+_REACH = 6  # words between a cue and its segment
+_LINK = 3  # words between two segments of one scope
+
+
+class Scope(NamedTuple):
+    """A cue and its segments. It is `close` if only small words separate it from the first."""
+
+    cue: Cue
+    segments: list[Placed]
+    close: bool
+
+    def uses(self, draft: Draft) -> list[str]:
+        """This use of the cue, from the most general description to the most particular."""
+        first = self.segments[0]
+        if not self.close:
+            return ["…", f"{self.cue.phrase} …"]
+        use = f"{self.cue.phrase} [{first.segment.attribute}]"
+        return [use, f"{use} {spell(draft.words[first.low : first.high])}"]
+
+
+def settle_cues(draft: Draft) -> None:
+    """Give each ambiguous cue its kind, and forget those that are part of a value, as in "No Doubt"."""
+    settled = []
+    for cue in draft.cues:
+        owner = draft.owners[cue.high - 1] or draft.owners[cue.low]
+        if (
+            owner
+            and cue.kind in (NEGATION, EXCLUSION, DETERMINER, CORRECTION)
+            and not _is_extra(draft, cue, owner)
+        ):
+            continue
+        if cue.kind == DETERMINER:
+            cue = cue._replace(kind=EXCLUSION if _determines(draft, cue) else CORRECTION)
+        elif cue.kind == EXCEPTIVE and _excepts(draft, cue):
+            cue = cue._replace(kind=EXCLUSION)
+        settled.append(cue)
+    draft.cues = settled
+
+
+def negate(draft: Draft) -> None:
+    """Negate the segments in a cue's scope, and affirm those to which the engine wrongly stretched it."""
+    found = [scope for scope in scopes(draft) if draft.habits.harmless_set.isdisjoint(scope.uses(draft))]
+    inside = {placed for scope in found for placed in scope.segments}
+    cued = draft.cue_words()
+    for placed in draft.placed():
+        mode = placed.segment.mode
+        if placed in inside and mode == "+":
+            draft.set_mode(placed, "-")
+        elif (
+            placed not in inside
+            and mode == "-"
+            and draft.habits.exhaustive
+            and _is_spared(draft, placed, found, cued)
+        ):
+            draft.set_mode(placed, "+")
+
+
+def scopes(draft: Draft) -> Iterator[Scope]:
+    """The scope of each cue that has one."""
+    stops = {cue.low for cue in draft.cues if draft.outside(cue) or cue.kind in (NEGATION, EXCLUSION)}
+    for cue in draft.cues:
+        if cue.kind == REFUSAL and cue.low and (before := draft.owners[cue.low - 1]) and draft.outside(cue):
+            yield Scope(cue, [before], close=True)
+        elif cue.kind in (NEGATION, EXCLUSION) and (first := _first(draft, cue, stops)):
+            close = draft.language.close.issuperset(draft.said[cue.high : first.low])
+            if close or cue.kind == NEGATION or first.low - cue.high <= 2:
+                yield Scope(cue, _joined(draft, cue, first), close)
+
+
+def _is_spared(draft: Draft, placed: Placed, found: list[Scope], cued: set[int]) -> bool:
+    """Whether the turn's cues are all accounted for without this segment."""
+    if any(at in cued for at in range(placed.low, placed.high)):
+        return False
+    return bool(found) or any(cue.kind == CORRECTION and cue.high <= placed.low for cue in draft.cues)
+
+
+def _is_extra(draft: Draft, cue: Cue, owner: Placed) -> bool:
+    """Whether a segment means the same without the cue. If it only swallowed the cue, it is cut back."""
+    segment, lexicon = owner.segment, draft.lexicon(owner)
+    unknown = segment.unresolved is True or (lexicon.open and segment.value == segment.text)
+    seen = draft.habits.seen_sets.get(lexicon.name, frozenset())
+    if unknown and spell(draft.words[owner.low : owner.high]) not in seen:
+        if cue.low <= owner.low and owner.high <= cue.high:
+            draft.remove(owner)
+            return True
+        for low, high in draft.values_of(lexicon):
+            if cue.low <= owner.low and cue.high <= low and high == owner.high:
+                if draft.language.minor.issuperset(draft.said[cue.high : low]):
+                    draft.put((low, high), segment.attribute, segment.specifier, segment.mode)
+                    return True
+    if cue.high >= owner.high:
+        return cue.low < owner.low
+    rest = lexicon.resolve(draft.between(cue.high, owner.high), segment.mode, draft.call)
+    return (
+        cue.low < owner.low or (rest is not None and rest[0] == segment.value) or (rest is None and unknown)
+    )
+
+
+def _determines(draft: Draft, cue: Cue) -> bool:
+    """Whether "no" stands before a noun. Numbers, dates and names take no determiner."""
+    if draft.pause_before(cue.high) or draft.said[cue.high] in draft.language.padding:
+        return False
+    if any(other.low == cue.high for other in draft.cues):
+        return False
+    owner = draft.owners[cue.high]
+    if owner is None:
+        return not draft.said[cue.high][0].isdigit()
+    lexicon = draft.lexicon(owner)
+    return owner.low < cue.high or not (
+        lexicon.reader or lexicon.patterns or lexicon.name in draft.habits.names
+    )
+
+
+def _excepts(draft: Draft, cue: Cue) -> bool:
+    """Whether "but" means "except": it follows a universal, and no new clause follows it."""
+    if draft.language.universals.isdisjoint(draft.said[max(0, cue.low - _REACH) : cue.low]):
+        return False
+    following = draft.placed(cue.high, cue.high + _LINK)
+    if not following or not draft.language.minor.issuperset(draft.said[cue.high : following[0].low]):
+        return False
+    attribute = following[0].segment.attribute
+    return draft.said[cue.high] not in draft.language.prepositions or any(
+        placed.segment.attribute == attribute for placed in draft.placed(0, cue.low)
+    )
+
+
+def _first(draft: Draft, cue: Cue, stops: set[int]) -> Placed | None:
+    for at in range(cue.high, min(len(draft.words), cue.high + _REACH + 1)):
+        if draft.pause_before(at) or at in stops:
+            return None
+        if draft.owners[at]:
+            return draft.owners[at]
+    return None
+
+
+def _joined(draft: Draft, cue: Cue, first: Placed) -> list[Placed]:
+    language = draft.language
+    scope, pending, last = [first], [], first
+    lead = set(draft.said[cue.low : first.low])
+    while following := draft.placed(last.high, last.high + _LINK + 1):
+        placed = following[0]
+        # A segment may hold its own small words, as "ou de piscine" does.
+        end = placed.low
+        while (
+            end < placed.high - 1 and draft.said[end] in language.minor and draft.words[end + 1].gap != JOINED
+        ):
+            end += 1
+        link = set(draft.said[last.high : end]) - language.fillers
+        alike = placed.segment.attribute == last.segment.attribute
+        if any(
+            last.high <= other.low < end and other.phrase not in language.conjunctions for other in draft.cues
+        ):
+            break
+        either = not link.isdisjoint(language.disjunctions) and link <= language.minor
+        both = alike and not link.isdisjoint(language.conjunctions) and link <= language.conjunctions | lead
+        if either or both:
+            scope += [*pending, placed]
+            pending = []
+        elif alike and cue.kind == EXCLUSION and link <= lead and len(scope) == 1:
+            pending.append(placed)
+        else:
+            break
+        last = placed
+    return scope

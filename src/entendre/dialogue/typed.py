@@ -1,0 +1,63 @@
+"""Typed values that no single segment shows: the two ends of a range, and matches wanted everywhere."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from msgspec import UNSET
+
+from entendre.dialogue.draft import Draft
+from entendre.dictionary.call import Call
+from entendre.dictionary.carriers import covering
+from entendre.dictionary.typed import Reader
+from entendre.records import Result
+
+_LINK = 20  # characters between the ends of a range
+_OPENER = 12  # characters before it, for "between" or "du"
+
+
+def share_ranges(result: Result, call: Call, readers: dict[str, Reader]) -> None:
+    """Read "du [3] au [5 mai]" as one range, so that its ends share their month and keep their order."""
+    for first, second in pairwise(result.segments):
+        reader = readers.get(first.attribute)
+        if reader is None or reader != readers.get(second.attribute):
+            continue
+        if (
+            first.start is None
+            or first.end is None
+            or second.start is None
+            or second.start - first.end > _LINK
+        ):
+            continue
+        if first.mode != second.mode or isinstance(first.value, dict) or isinstance(second.value, dict):
+            continue
+        origin = max(0, first.start - _OPENER)
+        text = result.text[origin : second.end]
+        for start, end, value in reader.find(text, call.clock()):
+            spans_both = origin + start < first.end and second.start < origin + end
+            if spans_both and isinstance(value, dict) and value.get("from") and value.get("to"):
+                reader.read(text[start:end], call)  # tells the call if the range depends on its clock
+                first.value, second.value = value["from"], value["to"]
+                first.unresolved = second.unresolved = UNSET
+
+
+def add_everywhere(draft: Draft, readers: Sequence[tuple[str, Reader]]) -> None:
+    """Make a segment of each match that touches none, the longest first."""
+    found = [
+        (start - end, start, rank, end, name)
+        for rank, (name, reader) in enumerate(readers)
+        for start, end, _ in reader.find(draft.text, draft.call.clock())
+    ]
+    for _, start, _, end, name in sorted(found):
+        low, high = covering(draft.words, start, end)
+        owners = draft.placed(low, high)
+        # The engine's part of a longer match, as "100" of "$100", gives way if it is no more than a match itself.
+        partial = all(
+            low <= owner.low
+            and owner.high <= high
+            and owner.high - owner.low < high - low
+            and draft.lexicon(owner).everywhere
+            and not owner.segment.specifier
+            for owner in owners
+        )
+        if low < high and partial:
+            draft.put((low, high), name, None)
