@@ -1,0 +1,107 @@
+"""Results go to standard output; progress, notes and errors to standard error."""
+
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+
+from entendre.drawing.outline import UNPRINTABLE, printable
+from entendre.progress import Progress, silent
+from entendre.records import Result
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_FILE_COLUMNS = 120
+
+
+def note(message: str) -> None:
+    """Tell the user something that is not a result."""
+    print(printable(message), file=sys.stderr, flush=True)
+
+
+class _Notes(logging.Handler):
+    """Unlike a `StreamHandler`, this looks up standard error each time, since a progress bar diverts it."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        note(self.format(record))
+
+
+@contextmanager
+def showing_notes() -> Iterator[None]:
+    """Show the library's notes while a command runs."""
+    logger, handler = logging.getLogger("entendre"), _Notes()
+    level, logger.propagate = logger.level, False
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+        logger.propagate = True
+
+
+def show_text(text: str) -> None:
+    """Print a result that is plain text."""
+    print(printable(text), flush=True)
+
+
+def show_json(data: Any) -> None:
+    """Print one line of JSON, in UTF-8 whatever the locale."""
+    line = msgspec.json.encode(data)
+    if sys.stdout.isatty():  # JSON itself escapes only the controls below U+0020.
+        line = UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line.decode()).encode()
+    sys.stdout.buffer.write(line + b"\n")
+    sys.stdout.flush()
+
+
+@contextmanager
+def rich_output() -> "Iterator[Console]":
+    """A console for standard output. It is printed from here, since Rich would exit on a closed pipe."""
+    from rich.console import Console
+
+    console = Console(width=None if sys.stdout.isatty() else _FILE_COLUMNS, highlight=False)
+    with console.capture() as drawn:
+        yield console
+    print("\n".join(line.rstrip() for line in drawn.get().split("\n")), end="", flush=True)
+
+
+def show_reading(result: Result) -> None:
+    """Draw a result."""
+    from entendre.drawing.terminal import reading_lines
+
+    with rich_output() as console:
+        console.print(reading_lines(result, console.width))
+
+
+@contextmanager
+def progress_bar() -> Iterator[Progress]:
+    """One bar, which follows the current step and vanishes at the end. Only a terminal gets it."""
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import progress
+    from rich.console import Console
+
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn("{task.percentage:>3.0f}%", "{task.completed:,}"),
+        progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Reading", total=None)
+        current = ""
+
+        def report(step: str, done: int, total: int) -> None:
+            nonlocal current, task
+            if step != current:
+                bar.remove_task(task)
+                current, task = step, bar.add_task(printable(step), total=None)
+            bar.update(task, completed=done, total=total or None)
+
+        yield report

@@ -1,0 +1,183 @@
+"""Rasa's HTTP contract, which has no modes.
+
+A bot fills slots by entity name and ignores names that it does not know. So a negated or unresolved segment
+takes another name, which keeps it from looking affirmed, and its turn falls back, which keeps the bot from
+acting as if it had not been said.
+"""
+
+import re
+from collections import Counter
+from datetime import datetime
+from http import HTTPStatus
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import msgspec
+from starlette.types import Receive, Scope
+
+from entendre import __version__, limits
+from entendre.api import Model
+from entendre.records import Result, Segment, walk
+from entendre.server import duckling
+from entendre.server.bodies import Gauge, RefusedError, decode, read_body
+from entendre.server.endpoint import Endpoint, authorise, encode
+from entendre.server.service import Question
+from entendre.validation import check_length
+from entendre.words.tokeniser import split
+
+FALLBACK = "nlu_fallback"
+_RANKED = 10
+_BUTTON = re.compile(r"/([^\s{@]+)(?:@(0?\.\d+|[01](?:\.0*)?))?\s*(\{.*)?", re.DOTALL)
+
+
+class RasaMessage(msgspec.Struct):
+    """What Rasa's dialogue engine sends to an outside NLU."""
+
+    text: str
+    message_id: Any = None
+    token: str | None = None
+
+
+class RasaParse(Endpoint):
+    """A message in; its intent and entities out."""
+
+    path = "/model/parse"
+    _decoder = msgspec.json.Decoder(RasaMessage)
+
+    async def reply(self, scope: Scope, receive: Receive) -> bytes:
+        body = await read_body(scope, receive, limits.MESSAGE_BYTES)
+        try:
+            message = decode(body, self._decoder)
+        except RefusedError as error:
+            authorise(self.service, scope)
+            raise RefusedError(400, str(error)) from None
+        authorise(self.service, scope, message.token)
+        check_length(message.text)
+        if button := _BUTTON.fullmatch(message.text.strip()):
+            return encode(_pressed(message.text, button))
+        question, model = Question(text=message.text, nbest=_RANKED), self.service.live.model
+        if message.message_id is not None:
+            question.id = message.message_id
+        result = await self.service.answer(question, len(body), model)
+        return encode(to_rasa(result, model, keep_intent=self.service.settings.rasa_keep_intent))
+
+    def failure(self, status: int, cause: str) -> dict[str, Any]:
+        return failure(status, cause)
+
+
+def failure(status: int, cause: str) -> dict[str, Any]:
+    """An error, in Rasa's shape."""
+    reason = "NotAuthenticated" if status == 401 else HTTPStatus(status).phrase.replace(" ", "")
+    return {
+        "version": __version__,
+        "status": "failure",
+        "message": cause,
+        "reason": reason,
+        "details": {},
+        "help": None,
+        "code": status,
+    }
+
+
+def to_rasa(result: Result, model: Model, *, keep_intent: bool = False) -> dict[str, Any]:
+    """A result, as Rasa's `/model/parse` gives it."""
+    ranking = _ranking(result, model)
+    misleading = any(_prefix(segment) for segment in result.segments)
+    if result.intent is None or (misleading and not keep_intent):
+        ranking.insert(0, (FALLBACK, result.confidence if result.intent is None else 1.0))
+    groups = _groups(result)
+    entities = [
+        _entity(segment, result, model) | ({"group": groups[index]} if index in groups else {})
+        for index, segment in enumerate(result.segments)
+    ]
+    return _reply(result.text, ranking[:_RANKED], entities)
+
+
+def _reply(text: str, ranking: list[tuple[str, float]], entities: list[dict[str, Any]]) -> dict[str, Any]:
+    intents = [{"name": name, "confidence": confidence} for name, confidence in ranking]
+    return {
+        "text": text,
+        "intent": intents[0] if intents else {"name": None, "confidence": 0.0},
+        "entities": entities,
+        "text_tokens": [(word.start, word.end) for word in split(text)],
+        "intent_ranking": intents,
+    }
+
+
+def _ranking(result: Result, model: Model) -> list[tuple[str, float]]:
+    """Each intent with the summed confidence of its readings. None outranks the best reading's."""
+    totals: Counter[Any] = Counter()
+    for reading in (result, *(result.alternatives or ())):
+        if reading.intent:
+            names = dict.fromkeys(frame.name for frame in reading.frames)
+            totals["+".join(names) or reading.intent] += reading.confidence
+    ceiling = min(1.0, next(iter(totals.values()))) if result.intent else 1.0
+    totals.update(dict.fromkeys(list(model.intents)[:_RANKED], 0))
+    ranking = [(name, float(min(total, ceiling))) for name, total in totals.items()]
+    return sorted(ranking, key=lambda pair: -pair[1])
+
+
+def _prefix(segment: Segment) -> str:
+    return "not_" * (segment.mode == "-") + "unresolved_" * (segment.unresolved is True)
+
+
+def _groups(result: Result) -> dict[int, str]:
+    """The number of the nested frame that holds each segment, from "1"."""
+    nested = [frame for root in result.frames for frame in list(walk([root]))[1:]]
+    return {
+        element.segment: str(number)
+        for number, frame in enumerate(nested, 1)
+        for element in frame.elements
+        if element.segment is not None
+    }
+
+
+def _entity(segment: Segment, result: Result, model: Model) -> dict[str, Any]:
+    entity = {
+        "entity": _prefix(segment) + segment.attribute,
+        "start": segment.start or 0,
+        "end": len(result.text) if segment.end is None else segment.end,
+        "value": segment.text if segment.unresolved is True else segment.value,
+        "confidence_entity": segment.confidence,
+        "extractor": "Entendre",
+    }
+    if segment.specifier:
+        entity["role"] = segment.specifier
+    if segment.mode != "+":
+        entity["mode"] = segment.mode
+    kind = model.attributes[segment.attribute].type
+    if kind and (info := duckling.additional_info(kind, segment.value, _now(result))):
+        entity |= {"additional_info": info, "text": segment.text}
+        if segment.attribute in duckling.DIMENSIONS:
+            entity |= {"value": duckling.plain_value(info), "extractor": "DucklingEntityExtractor"}
+    return entity
+
+
+def _now(result: Result) -> datetime:
+    """The turn's time: naive for the server's own zone, whose offset depends on the date."""
+    context = result.context or None
+    zone = ZoneInfo(context.timezone) if context and context.timezone else None
+    if not (context and context.now):
+        return datetime.now(zone)
+    now = datetime.fromisoformat(context.now)
+    if zone is None:
+        return now
+    return now.astimezone(zone) if now.tzinfo else now.replace(tzinfo=zone)
+
+
+def _pressed(text: str, button: re.Match[str]) -> dict[str, Any]:
+    """A button's payload, which is decoded and not classified."""
+    intent, confidence, payload = button[1], float(button[2] or 1), (button[3] or "{}").encode()
+    Gauge().feed(payload)
+    try:
+        slots = msgspec.json.decode(payload)
+    except msgspec.DecodeError:
+        return _reply(text, [(FALLBACK, 1.0), (intent, confidence)], [])
+    start = text.find("{")
+    span = {"start": start, "end": start + len(button[3] or ""), "extractor": "RegexMessageHandler"}
+    entities = [
+        {"entity": name, "value": value, **span}
+        for name, values in slots.items()
+        for value in (values if isinstance(values, list) else [values])
+    ]
+    return _reply(text, [(intent, confidence)], entities)

@@ -1,0 +1,138 @@
+"""From settings to listening workers, and back."""
+
+import logging
+import multiprocessing
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from ipaddress import ip_address
+from multiprocessing.process import BaseProcess
+from threading import Event
+from typing import Any
+
+from entendre.errors import EntendreError
+from entendre.server.live import POLL_SECONDS, LiveModel
+from entendre.server.metrics import shared_table
+from entendre.server.service import append
+from entendre.server.settings import LOOPBACK, Settings
+from entendre.server.worker import GRACE_SECONDS, Worker
+
+_notes = logging.getLogger("entendre")
+
+
+def serve(settings: Settings, on_ready: Callable[[str], object] = lambda url: None) -> None:
+    """Serve until SIGINT or SIGTERM. `on_ready` gets the server's URL once it answers."""
+    token = settings.token
+    if token is not None and not (token and all("!" <= character <= "~" for character in token)):
+        raise EntendreError("the token is empty, or is not plain ASCII without spaces; choose another")
+    with ExitStack() as stack:
+        # A port in use is reported at once, but none listens until the model is compiled.
+        web = stack.enter_context(_bind(settings.host, settings.port))
+        wyoming = None
+        if settings.wyoming_port is not None:
+            host = settings.wyoming_host or (LOOPBACK if token else settings.host)
+            wyoming = stack.enter_context(_bind(host, settings.wyoming_port))
+        live = LiveModel(settings.model, settings.context)
+        append(settings, b"")
+        for bound in filter(None, (web, wyoming)):
+            _listen(bound)
+        worker = Worker(settings, live, shared_table(settings.workers), web, wyoming)
+
+        def ready() -> None:
+            _announce(settings, web, wyoming)
+            on_ready(f"http://{_address(web)}")
+
+        if settings.workers == 1:
+            worker.run(0, ready)
+        else:
+            _supervise(worker, ready)
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    try:
+        family, kind, protocol, _, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        with ExitStack() as stack:
+            bound = stack.enter_context(socket.socket(family, kind, protocol))
+            bound.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, sys.platform != "win32")
+            bound.bind(address)
+            stack.pop_all()
+    except (OSError, UnicodeError) as error:
+        raise _cannot_listen(f"{host}:{port}", error) from None
+    return bound
+
+
+def _listen(bound: socket.socket) -> None:
+    try:
+        bound.listen()
+    except OSError as error:
+        raise _cannot_listen(_address(bound), error) from None
+
+
+def _cannot_listen(address: str, error: Exception) -> EntendreError:
+    cause = getattr(error, "strerror", error)
+    return EntendreError(f"cannot listen there ({cause}); choose another host or port", address)
+
+
+def _address(bound: socket.socket) -> str:
+    host, port = bound.getsockname()[:2]
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _is_private(bound: socket.socket) -> bool:
+    return ip_address(bound.getsockname()[0]).is_loopback
+
+
+def _announce(settings: Settings, web: socket.socket, wyoming: socket.socket | None) -> None:
+    if wyoming:
+        _notes.warning(f"Wyoming is at tcp://{_address(wyoming)}")
+        if settings.token and not settings.wyoming_host:
+            _notes.warning("Wyoming carries no token, so it stays on loopback; --wyoming-host opens it.")
+    if not settings.token and not _is_private(web):
+        _notes.warning("Anyone who can reach this address can parse; set ENTENDRE_TOKEN to ask for a token.")
+    _notes.warning(f"Serving {settings.model.name} at http://{_address(web)} (Ctrl-C stops it)")
+
+
+def _supervise(worker: Worker, ready: Callable[[], None]) -> None:
+    """Keep the workers running. One that dies is replaced, with the last good model."""
+    spawn = multiprocessing.get_context("spawn")
+    stopping, started = Event(), spawn.Semaphore(0)
+    handlers = {
+        stop: signal.signal(stop, lambda *_: stopping.set()) for stop in (signal.SIGINT, signal.SIGTERM)
+    }
+
+    def start(index: int) -> BaseProcess:
+        process = spawn.Process(target=_work, args=(worker, index, started), daemon=True)
+        process.start()
+        return process
+
+    processes: list[BaseProcess] = []
+    try:
+        processes.extend(map(start, range(worker.settings.workers)))
+        for _ in processes:
+            while not (started.acquire(timeout=POLL_SECONDS) or stopping.is_set()):
+                if not all(process.is_alive() for process in processes):
+                    raise EntendreError("a worker ended as it started; check free memory, or use fewer")
+        if not stopping.is_set():
+            ready()
+        while not stopping.wait(POLL_SECONDS):
+            worker.live.refresh()
+            for index, process in enumerate(processes):
+                if not (process.is_alive() or stopping.is_set()):
+                    _notes.warning(f"A worker ended with status {process.exitcode}; starting another.")
+                    processes[index] = start(index)
+    finally:
+        for process in processes:
+            process.terminate()
+        for process in processes:
+            process.join(2 * GRACE_SECONDS)
+            process.kill()
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
+
+
+def _work(worker: Worker, index: int, started: Any) -> None:
+    with suppress(KeyboardInterrupt):
+        worker.live.model.warm()
+        worker.run(index, started.release)

@@ -1,0 +1,131 @@
+"""What every protocol shares: the model, the default context, the token, the counts and the log."""
+
+import asyncio
+import gzip
+import logging
+import os
+from collections.abc import Sequence
+from hashlib import sha256
+from hmac import compare_digest
+from itertools import groupby
+from typing import Annotated, Literal
+
+import msgspec
+from msgspec import Meta, field
+from msgspec.structs import asdict, replace
+
+from entendre import limits
+from entendre.api import Model
+from entendre.errors import EntendreError
+from entendre.records import Context, Record, Result
+from entendre.server.live import LiveModel
+from entendre.server.metrics import Metrics
+from entendre.server.settings import Settings
+
+# Up to this much input, times the readings asked for, parsing costs less than handing it to a thread.
+_LIGHT_BYTES = 4096
+
+
+class Question(Record):
+    """A record to parse, with the number of readings wanted and the evidence to read."""
+
+    nbest: Annotated[int, Meta(ge=1, le=limits.READINGS)] = 1
+    evidence: Literal["text", "1best", "nbest", "network", "segments"] | None = field(
+        default=None, name="from"
+    )
+
+
+class Service:
+    """One worker's parser. Long work goes to a thread, so that it holds up no other caller."""
+
+    def __init__(self, settings: Settings, live: LiveModel, metrics: Metrics) -> None:
+        self.settings = settings
+        self.live = live
+        self.metrics = metrics
+        self._log_works = True
+
+    def accepts(self, token: str) -> bool:
+        """Whether this is the server's token. Comparing digests hides its length too."""
+        given, wanted = (sha256(text.encode()).digest() for text in (token, self.settings.token or ""))
+        return compare_digest(given, wanted)
+
+    async def answer(self, question: Question, size: int, model: Model, *, logged: bool = True) -> Result:
+        """The result for a question that came in `size` bytes."""
+        try:
+            if size * question.nbest <= _LIGHT_BYTES:
+                result = self._parse(question, model)
+            else:
+                result = await asyncio.to_thread(self._parse, question, model)
+        except EntendreError as error:
+            self.metrics.count_turn(error)
+            raise
+        self.metrics.count_turn(result)
+        if self.settings.log and logged:
+            self._log([(question, result)])
+        return result
+
+    async def answer_many(self, questions: Sequence[Question], model: Model) -> list[Result | EntendreError]:
+        """For each question its result, or the reason for refusing it."""
+        outcomes = await asyncio.to_thread(self._parse_many, questions, model)
+        for outcome in outcomes:
+            self.metrics.count_turn(outcome)
+        if self.settings.log:
+            pairs = zip(questions, outcomes, strict=True)
+            self._log([(question, result) for question, result in pairs if isinstance(result, Result)])
+        return outcomes
+
+    def _parse(self, question: Question, model: Model) -> Result:
+        return model.parse(self._completed(question), nbest=question.nbest, evidence=question.evidence)
+
+    def _parse_many(self, questions: Sequence[Question], model: Model) -> list[Result | EntendreError]:
+        outcomes: list[Result | EntendreError] = []
+        for (nbest, evidence), alike in groupby(questions, lambda asked: (asked.nbest, asked.evidence)):
+            records = map(self._completed, alike)
+            outcomes += model.parse_many(records, nbest=nbest, evidence=evidence, errors="yield")
+        return outcomes
+
+    def _completed(self, question: Question) -> Question:
+        question.place = ""  # Only readers of files may set it.
+        if self.settings.context:
+            question.context = _over(self.settings.context, question.context)
+        return question
+
+    def _log(self, pairs: Sequence[tuple[Question, Result]]) -> None:
+        records = (
+            asdict(replace(result, alternatives=msgspec.UNSET)) | {"asr": question.asr or msgspec.UNSET}
+            for question, result in pairs
+        )
+        lines = msgspec.json.Encoder().encode_lines(
+            {key: value for key, value in record.items() if value is not msgspec.UNSET} for record in records
+        )
+        try:
+            append(self.settings, lines)
+            self._log_works = True
+        except EntendreError as error:  # A full disk costs the log its lines, and callers nothing.
+            if self._log_works:
+                logging.getLogger("entendre").warning(str(error))
+            self._log_works = False
+
+
+def append(settings: Settings, lines: bytes) -> None:
+    """Add to the log in one write, which other workers cannot split. Opening it anew lets it be rotated."""
+    if settings.log is None:
+        return
+    try:
+        with open(settings.log, "ab", 0, opener=lambda path, flags: os.open(path, flags, 0o600)) as log:
+            log.write(gzip.compress(lines) if settings.log.suffix == ".gz" else lines)
+    except OSError as error:
+        raise EntendreError(
+            f"the log cannot be written ({error.strerror}); check its folder and free space",
+            str(settings.log),
+        ) from None
+
+
+def _over(defaults: Context, own: Context | None) -> Context:
+    """A request's own keys replace the defaults; under `lists`, attribute by attribute."""
+    if own is None:
+        return defaults
+    given = {key: value for key, value in asdict(own).items() if value is not None}
+    if defaults.lists and own.lists is not None:
+        given["lists"] = defaults.lists | own.lists
+    return replace(defaults, **given)
