@@ -17,7 +17,7 @@ from msgspec import UNSET, UnsetType
 
 from entendre import limits
 from entendre.errors import EntendreError
-from entendre.records import Element, Frame, Record, Segment, flat_frame
+from entendre.records import Element, Frame, Record, Segment, flat_frame, walk
 from entendre.validation import check_length, to_record
 
 
@@ -57,7 +57,7 @@ _LABEL = re.compile(
     rf"|(?P<mode>[-+?~]?)(?:(?P<element>{_NAME})>)?(?P<name>{_NAME})(?:/(?P<specifier>{_NAME}))?"
     r"\s*(?P<equals>=?))\s*"
 )
-_LITERAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,17})?|true|false|null")
+_LITERAL = re.compile(r"-?(?:0|[1-9][0-9]{0,14})(?:\.[0-9]{1,20})?(?:e[-+][0-9]{2})?|true|false|null")
 _MARKUP_SIGNS = re.compile(r"\\[^\w\s]|[\[\]]")
 _TEMPLATE_SIGNS = re.compile(r"\\[^\w\s]|[\[\]()|{}]|<[\w.-]+>")
 _NEEDS_ESCAPE = re.compile(r"[\\\[\]{}|<]")
@@ -285,8 +285,6 @@ class _Bracket(NamedTuple):
 
 
 def _count_segments(frames: list[Frame]) -> int:
-    from entendre.records import walk
-
     return sum(element.segment is not None for frame in walk(frames) for element in frame.elements)
 
 

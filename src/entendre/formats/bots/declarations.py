@@ -24,7 +24,7 @@ def read_declarations(documents: Sequence[Node], encoding: str) -> Domain:
     """The domain that the documents declare together."""
     frames = by_name(documents, "frames")
     return Domain(
-        language=_setting(documents, "language", _language),
+        language=_setting(documents, "language", language_code),
         attributes={
             name: _attribute(name, nodes, encoding)
             for name, nodes in by_name(documents, "attributes").items()
@@ -75,7 +75,8 @@ def _setting(nodes: Iterable[Node], key: str, read: Callable[[Node], _Setting]) 
     return read(given[0]) if given else None
 
 
-def _language(node: Node) -> str:
+def language_code(node: Node) -> str:
+    """A language, as a code."""
     if not re2.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", node.name()):
         raise node.fault(f"{node.name()!r} is not a language code; write one such as en, fr or en-GB")
     return node.name()
@@ -95,7 +96,7 @@ def _attribute(name: str, nodes: list[Node], encoding: str) -> Attribute:
             raise node.fault(f"found a list as the attribute {name!r}; write {name}: {{values: [...]}}")
         node.fields(ATTRIBUTE_KEYS)
     kind = _setting(nodes, "type", _type)
-    entries = inline_entries(Node(_gathered(nodes, "values"), "", 0), typed=bool(kind))
+    entries = inline_entries(_gathered(nodes, "values"), typed=bool(kind))
     for source in _gathered(nodes, "file"):
         entries += file_entries(source, name, typed=bool(kind), encoding=encoding)
     for pattern in _gathered(nodes, "patterns"):
@@ -108,8 +109,8 @@ def _attribute(name: str, nodes: list[Node], encoding: str) -> Attribute:
         if mode.content not in MODES:
             raise mode.fault('unknown mode; use "+", "-", "?" or "~", in quotes')
     everywhere = _setting(nodes, "everywhere", Node.flag)
-    if everywhere and not kind:
-        raise nodes[0].fault(f"{name!r} is to be found everywhere, but has no type; give it one")
+    if everywhere and not kind and not _names(nodes, "patterns"):
+        raise nodes[0].fault(f"{name!r} is to be found everywhere, but has no type or pattern; give it one")
     return Attribute(
         type=kind,
         values=merged(entries),

@@ -31,11 +31,11 @@ def files_under(folder: Path, suffixes: Iterable[str]) -> list[Path]:
     )
 
 
-def read_domain(files: dict[Path, list[Node]], encoding: str) -> Corpus:
-    """The bot that these parsed files, and those they include, make together."""
+def read_domain(files: dict[Path, str], encoding: str) -> Corpus:
+    """The bot that these files' texts, and the files that they include, make together."""
     included: dict[Path, list[Node]] = {}
-    for path, documents in files.items():
-        _include(path, documents, (), included, encoding)
+    for path, text in files.items():
+        _include(path, text, (), included, encoding)
     documents = [document for held in included.values() for document in held]
     first = f"{next(iter(files))}:1"
     if all(document.get("format").is_empty for document in documents):
@@ -47,12 +47,13 @@ def read_domain(files: dict[Path, list[Node]], encoding: str) -> Corpus:
 
 
 def _include(
-    path: Path, documents: list[Node], within: Sequence[Path], included: dict[Path, list[Node]], encoding: str
+    path: Path, text: str, within: Sequence[Path], included: dict[Path, list[Node]], encoding: str
 ) -> None:
     """Add a file's documents to `included`, after those of the files that it names. Each file counts once."""
     chain = [*within, path.resolve()]
     if chain[-1] in included:
         return
+    documents = parse_yaml(text, str(path))
     for document in documents:
         _check_version(document.get("format"))
         document.fields(KEYS)
@@ -66,7 +67,7 @@ def _include(
                     raise node.fault(f"the includes form a cycle ({cycle}); remove one of them")
                 if len(chain) > limits.DEPTH:
                     raise node.fault(f"includes are nested over {limits.DEPTH} deep; flatten them")
-                _include(file, parse_yaml(read_text(file, encoding), str(file)), chain, included, encoding)
+                _include(file, read_text(file, encoding), chain, included, encoding)
     included[chain[-1]] = documents
 
 

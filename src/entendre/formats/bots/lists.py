@@ -8,12 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec import UNSET
 
-from entendre.domain import Entry
+from entendre.domain import Attribute, Entry
 from entendre.errors import EntendreError
 from entendre.formats.bots.nodes import Node, composed
 from entendre.formats.markup import literal
 from entendre.formats.text import read_text
+from entendre.records import Record, value_of
 
 _TITLE_ROWS = 50  # searched for a table's header
 
@@ -47,27 +49,46 @@ def phrases(entry: Entry) -> list[str]:
     return [entry.value, *entry.synonyms] if isinstance(entry.value, str) else entry.synonyms
 
 
-def inline_entries(values: Node, *, typed: bool) -> list[Entry]:
+def label_with_synonyms(records: Iterable[Record], attributes: dict[str, Attribute]) -> None:
+    """Give its listed value to each segment that has none and whose words are a synonym."""
+    values = {
+        (name, phrase.casefold()): entry.value
+        for name, attribute in attributes.items()
+        for entry in attribute.values
+        for phrase in entry.synonyms
+    }
+    for record in records:
+        for segment in record.segments:
+            if segment.value is UNSET:
+                said = value_of(segment, record.text).strip().casefold()
+                segment.value = values.get((segment.attribute, said), UNSET)
+
+
+def inline_entries(values: list[Node], *, typed: bool) -> list[Entry]:
     """The entries of `values:`. Numbers among names (postcodes, rooms) stay text like their neighbours."""
-    listed: list[tuple[Node, list[str]]] = []
-    for item in values.items():
+    listed: list[tuple[Node, list[str]] | Entry] = []
+    for item in values:
+        if isinstance(item.content, list):
+            raise item.fault("found a list within the values; write {value: [synonym, ...]}")
         if not item.is_mapping:
-            if isinstance(item.content, list):
-                raise item.fault("found a list within the values; write {value: [synonym, ...]}")
             listed += [(line, []) for line in item.lines()] if item.style == "|" else [(item, [])]
         elif set(item.fields()) == {"value", "synonyms"}:
-            listed.append((item.get("value"), item.get("synonyms").names()))
+            listed.append(Entry(item.get("value").data(), item.get("synonyms").names()))
         else:
             listed += [(key, synonyms.names()) for key, synonyms in item.pairs()]
-    numeric = typed or all(_is_number(node.data()) for node, _ in listed if node.content != "null")
-    entries = []
-    for node, synonyms in listed:
-        value = node.data()
-        if isinstance(value, str) or node.is_empty or (_is_number(value) and not numeric):
-            entries.append(Entry(node.name(), synonyms))
-        else:
-            entries.append(Entry(value, synonyms or [node.name()]))
-    return entries
+    numeric = typed or all(_is_number(item[0].data()) for item in listed if isinstance(item, tuple))
+    return [item if isinstance(item, Entry) else _entry(*item, numeric=numeric) for item in listed]
+
+
+def _entry(node: Node, synonyms: list[str], *, numeric: bool) -> Entry:
+    name, value = node.name(), node.data()
+    if _is_number(value) and numeric:
+        return Entry(value, [name, *synonyms])
+    return (
+        Entry(value, synonyms or [name])
+        if value is None or isinstance(value, bool)
+        else Entry(name, synonyms)
+    )
 
 
 def _is_number(value: Any) -> bool:
