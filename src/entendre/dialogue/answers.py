@@ -31,7 +31,8 @@ def answer(draft: Draft, expected: Sequence[Role], previous: Sequence[Segment]) 
         (expected, _read_whole),
         (corrected, _tagged),
         (expected, _tagged),
-        (expected or corrected, _unknown),
+        (corrected, _unknown),
+        (expected, _unknown),
     ]
     for roles, find in attempts:
         for attribute, specifier in dict.fromkeys(roles):
@@ -137,7 +138,7 @@ def _core(draft: Draft) -> Run | None:
 
 
 def _read_whole(draft: Draft, lexicon: Lexicon) -> list[Run]:
-    """A turn that is a value only once it is known of what: "seven" for a time, a paraphrase, a misspelling."""
+    """Words that are a value only once it is known of what: "seven" for a time, or a misspelling."""
     whole, core = (0, len(draft.words)), _core(draft)
     if lexicon.labelled and draft.words:
         for low, high in (whole, core or whole):
@@ -154,7 +155,7 @@ def _read_whole(draft: Draft, lexicon: Lexicon) -> list[Run]:
         return [
             run
             for run in dict.fromkeys(runs)
-            if lexicon.reader.read(draft.between(*run), draft.call) is not None
+            if lexicon.reader.at(draft.between(*run), draft.call.clock) is not None
         ]
     return [core] if lexicon.recognise(text, draft.call) else []
 
@@ -175,6 +176,8 @@ def _unknown(draft: Draft, lexicon: Lexicon) -> list[Run]:
     if core is None or not lexicon.open or lexicon.reader or core[1] - core[0] > _NAME:
         return []
     said = draft.said[core[0] : core[1]]
+    if any(cue.low < core[1] and core[0] < cue.high for cue in draft.cues):
+        return []
     if not draft.habits.ordinary_set.isdisjoint(said) or not draft.language.padding.isdisjoint(said):
         return []
     return [core] if _is_unknown(draft, core) else []

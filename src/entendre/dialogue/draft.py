@@ -63,7 +63,7 @@ class Draft:
         return self.text[self.words[low].start : self.words[high - 1].end]
 
     def pause_before(self, at: int) -> bool:
-        """Whether punctuation or an end of the turn comes before this word. Commas round a filler are none."""
+        """Whether punctuation, other than round a filler, or an end of the turn comes before this word."""
         if not 0 < at < len(self.words):
             return True
         return self.words[at].gap >= PAUSE and self.language.fillers.isdisjoint(self.said[at - 1 : at + 1])
@@ -90,7 +90,7 @@ class Draft:
     def _matches(self, lexicon: Lexicon) -> Iterator[Run]:
         spans = matches(lexicon.expressions, self.text) if lexicon.patterns else []
         if lexicon.reader:
-            spans += [(start, end) for start, end, _ in lexicon.reader.find(self.text, self.call.clock())]
+            spans += [(start, end) for start, end, _ in lexicon.reader.find(self.text, self.call.clock)]
         yield from (covering(self.words, start, end) for start, end in spans)
         known: list[Container[str]] = [
             book.rows for book in lexicon.books(self.call) if book is not lexicon.labelled

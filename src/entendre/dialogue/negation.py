@@ -1,7 +1,8 @@
 """The scope of a negation.
 
-A cue negates the first segment after it in its clause, and those joined to that one: by "or", by "and" if they
-are alike, or as a list after an exclusion. So "not Monday, Tuesday" affirms Tuesday, with or without its comma.
+A cue negates the first segment after it in its clause, and those joined to that one: by "or", by "and" if
+they are alike, or as a list after an exclusion. So "not Monday, Tuesday" affirms Tuesday, with or without
+its comma.
 """
 
 from collections.abc import Iterator
@@ -98,10 +99,10 @@ def _is_extra(draft: Draft, cue: Cue, owner: Placed) -> bool:
             draft.remove(owner)
             return True
         for low, high in draft.values_of(lexicon):
-            if cue.low <= owner.low and cue.high <= low and high == owner.high:
-                if draft.language.minor.issuperset(draft.said[cue.high : low]):
-                    draft.put((low, high), segment.attribute, segment.specifier, segment.mode)
-                    return True
+            follows = cue.low <= owner.low and cue.high <= low and high == owner.high
+            if follows and draft.language.minor.issuperset(draft.said[cue.high : low]):
+                draft.put((low, high), segment.attribute, segment.specifier, segment.mode)
+                return True
     if cue.high >= owner.high:
         return cue.low < owner.low
     rest = lexicon.resolve(draft.between(cue.high, owner.high), segment.mode, draft.call)
@@ -149,7 +150,8 @@ def _first(draft: Draft, cue: Cue, stops: set[int]) -> Placed | None:
 
 def _joined(draft: Draft, cue: Cue, first: Placed) -> list[Placed]:
     language = draft.language
-    scope, pending, last = [first], [], first
+    scope, last = [first], first
+    pending: list[Placed] = []  # items of a list, which count once "or" closes it
     lead = set(draft.said[cue.low : first.low])
     while following := draft.placed(last.high, last.high + _LINK + 1):
         placed = following[0]

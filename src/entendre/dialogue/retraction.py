@@ -79,9 +79,6 @@ def _bare_before(draft: Draft, cue: Cue, new: Placed) -> Run | None:
     end = cue.low
     while end and draft.said[end - 1] in draft.language.fillers | draft.language.disjunctions:
         end -= 1
-    for low, high in draft.values_of(draft.lexicon(new)):
-        if high == end and all(
-            low <= placed.low or placed.high <= high for placed in draft.placed(low, high)
-        ):
-            return low, high
-    return None
+    lexicon = draft.lexicon(new)
+    runs = [run for run in draft.values_of(lexicon) if run[1] == end]
+    return next((run for run in runs if is_bare(draft, run, lexicon, new.segment.specifier)), None)

@@ -32,10 +32,10 @@ def share_ranges(result: Result, call: Call, readers: dict[str, Reader]) -> None
             continue
         origin = max(0, first.start - _OPENER)
         text = result.text[origin : second.end]
-        for start, end, value in reader.find(text, call.clock()):
+        for start, end, value in reader.find(text, call.clock):
             spans_both = origin + start < first.end and second.start < origin + end
             if spans_both and isinstance(value, dict) and value.get("from") and value.get("to"):
-                reader.read(text[start:end], call)  # tells the call if the range depends on its clock
+                reader.at(text[start:end], call.now)  # tells the call if the range depends on its clock
                 first.value, second.value = value["from"], value["to"]
                 first.unresolved = second.unresolved = UNSET
 
@@ -45,12 +45,12 @@ def add_everywhere(draft: Draft, readers: Sequence[tuple[str, Reader]]) -> None:
     found = [
         (start - end, start, rank, end, name)
         for rank, (name, reader) in enumerate(readers)
-        for start, end, _ in reader.find(draft.text, draft.call.clock())
+        for start, end, _ in reader.find(draft.text, draft.call.clock)
     ]
     for _, start, _, end, name in sorted(found):
         low, high = covering(draft.words, start, end)
         owners = draft.placed(low, high)
-        # The engine's part of a longer match, as "100" of "$100", gives way if it is no more than a match itself.
+        # A bare number gives way to a longer match, as "100" does to "$100".
         partial = all(
             low <= owner.low
             and owner.high <= high

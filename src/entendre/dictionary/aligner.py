@@ -1,8 +1,9 @@
 """Spans for the segments that were labelled without one.
 
-A concept is a mode, an attribute and a value. Its words are an anchor, where the value is said outright, or else
-a cue: a word or pair that EM gives to the concept, and that is seldom said without it. A concept gets spans only
-if these cover nearly all of its examples, and of its attribute's. Any other is a meaning of the whole turn.
+A concept is a mode, an attribute and a value. Its words are an anchor, where the value is said outright, or
+else a cue: a word or pair that EM gives to the concept, and that is seldom said without it. A concept gets
+spans only if these cover nearly all of its examples, and of its attribute's. Any other is a meaning of the
+whole turn.
 """
 
 from collections import Counter, defaultdict
@@ -25,10 +26,12 @@ from entendre.words.tokeniser import Word, split_all
 
 _NULL = identity(None)
 _SUPPORT = 3  # turns in which a cue meets its concept
+_DEVIATIONS = 4  # from chance, for a cue that is not in most of the examples
 _PRECISION = 0.8  # of a cue
 _POSTERIOR = 0.4  # of a cue's concept
 _COVERED = 0.9  # the share of examples that must have words
-_ANCHORED = 0.5  # or that must have an anchor
+_ANCHORED = 0.5  # or that must have an anchor, for a concept
+_ANCHORED_KIN = 0.75  # and for its attribute
 
 
 class _Concept(NamedTuple):
@@ -116,13 +119,16 @@ def _cues(
 ) -> dict[_Concept, dict[str, float]]:
     """Each concept's cues, with their strength."""
     said = Counter(unit for turn in turns for unit in turn.units)
+    examples: Counter[tuple[str, bytes | None]] = Counter()
     together: defaultdict[tuple[str, bytes | None], Counter[str]] = defaultdict(Counter)
     for turn in turns:
         meanings = {
             (need.concept.attribute, value) for need in turn.needs for value in (need.concept.value, None)
         }
+        examples.update(meanings)
         for meaning in meanings:
             together[meaning].update(turn.units)
+    variety = Counter(attribute for attribute, value in together if value not in (None, _NULL))
     cues: defaultdict[_Concept, dict[str, float]] = defaultdict(dict)
     for (concept, unit), share in shares.items():
         if not isinstance(concept, _Concept) or share < _POSTERIOR or minor.issuperset(unit.split()):
@@ -130,10 +136,11 @@ def _cues(
         _, attribute, value = concept
         support = together[attribute, value][unit]
         # A question and its answer share their words: "wifi" asks for it, and asks about it.
-        others = (
-            together[attribute, None][unit] - support if value == _NULL else together[attribute, _NULL][unit]
-        )
-        if support >= _SUPPORT and support + others >= _PRECISION * said[unit]:
+        shared = together[attribute, None][unit] if value == _NULL or variety[attribute] == 1 else support
+        chance = examples[attribute, value] / len(turns)
+        striking = (support - chance * said[unit]) ** 2 >= _DEVIATIONS**2 * said[unit] * chance * (1 - chance)
+        attested = support >= _SUPPORT and (striking or 2 * support > examples[attribute, value])
+        if (attested or unit == attribute) and shared >= _PRECISION * said[unit]:
             cues[concept][unit] = support * share
     return cues
 
@@ -181,20 +188,20 @@ def _expressed(turns: list[_Turn]) -> set[_Concept]:
         for need in turn.needs:
             needs[need.concept].append(need)
             kin[need.concept.attribute, need.concept.value == _NULL].append(need)
-    worded = {group for group, members in kin.items() if _has_words(members)}
+    worded = {group for group, members in kin.items() if _has_words(members, _ANCHORED_KIN)}
     constants = _constants(turns)
     return {
         concept
         for concept, members in needs.items()
         if (concept.attribute, concept.value == _NULL) in worded
         and concept not in constants
-        and _has_words(members)
+        and _has_words(members, _ANCHORED)
     }
 
 
-def _has_words(needs: list[_Need]) -> bool:
+def _has_words(needs: list[_Need], anchored_share: float) -> bool:
     covered, anchored = sum(need.run is not None for need in needs), sum(need.anchored for need in needs)
-    return covered >= _COVERED * len(needs) or anchored >= _ANCHORED * len(needs)
+    return covered >= _COVERED * len(needs) or anchored >= anchored_share * len(needs)
 
 
 def _constants(turns: list[_Turn]) -> set[_Concept]:

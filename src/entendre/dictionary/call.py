@@ -82,7 +82,7 @@ def _zone(name: str) -> tzinfo:
         return ZoneInfo(name)
     except (KeyError, ValueError, OSError, TypeError, ImportError, RecursionError):
         raise EntendreError(
-            f"context.timezone is {name[:80]!r}, an unknown time zone; use an IANA name such as 'Europe/Paris'"
+            f"context.timezone is {name[:80]!r}, an unknown time zone; use an IANA name, as in 'Europe/Paris'"
         ) from None
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from entendre import values
 from entendre.dictionary.call import Call
 from entendre.dictionary.carriers import cores, function_words, margins, spell, stretches
 from entendre.dictionary.paraphrases import Paraphrases
@@ -92,7 +93,7 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
         if self.patterns and (spans := matches(self.expressions, text)):
             start, end = max(spans, key=lambda span: span[1] - span[0])
             return text[start:end], 1.0
-        if self.reader and (value := self.reader.read(text, call)) is not None:
+        if self.reader and (value := self.reader.at(text, call.now)) is not None:
             # In "how much is one night", the number is not the price.
             if mode in self.defaults and not self._is_all_typed(self.reader, text, call):
                 return None
@@ -100,7 +101,7 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
         return None
 
     def _is_all_typed(self, reader: Reader, text: str, call: Call) -> bool:
-        spans = reader.find(text, call.clock())
+        spans = reader.find(text, call.clock)
         return all(
             word.folded in self.carriers or any(start <= word.start < end for start, end, _ in spans)
             for word in split(text)
@@ -111,13 +112,17 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
         found = self._listed(text, words, mode, books)
         if not found and self.wordy:
             found = self._among_others(words, books)
-        if not found and self.paraphrases:
+        if not found and self.paraphrases and not self._counts(text):
             found = self.paraphrases.nearest([word.folded for word in words])
         if not found and mode in self.defaults:
             found = self.defaults[mode], _BY_DEFAULT
         if not found and self.open:
             found = self._bare(text, words), 1.0
         return found
+
+    def _counts(self, text: str) -> bool:
+        """Whether typed words hold a number, which a phrase that merely resembles them may not share."""
+        return self.reader is not None and bool(values.find("number", text, language=self.language))
 
     def _listed(self, text: str, words: list[Word], mode: Mode, books: list[Phrasebook]) -> Found | None:
         if not books or not words:

@@ -1,8 +1,9 @@
 """The learned normaliser: new wordings of a value, by their nearest labelled phrase.
 
-A word weighs w = log(1 + V / v), for V values of which v are said with it; a function word weighs less, and an
-unseen word as much as the rarest. The likeness of two phrases is Dice's: twice the weight of their shared
-words, over the weight of both. The nearest phrase gives its value when it is near, and nearer than any rival.
+A word weighs w = log(1 + V / v), for V values of which v are said with it; a function word weighs less, and
+an unseen word as much as the rarest. The likeness of two phrases is Dice's: twice the weight of their
+shared words, over the weight of both. The nearest phrase gives its value when it is near, and nearer than
+any rival.
 """
 
 from collections import defaultdict

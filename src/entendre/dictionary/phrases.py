@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import msgspec
@@ -92,7 +93,7 @@ def keys_of(texts: Sequence[str]) -> list[str]:
     first, table, letters = tokenise(texts)
     folded = letters.tobytes().decode("utf-32-le")
     bounds = np.append(table["low"], len(folded))[first].tolist()
-    return [folded[low:high] for low, high in zip(bounds, bounds[1:], strict=False)]
+    return [folded[low:high] for low, high in pairwise(bounds)]
 
 
 def key_of(text: str) -> str:

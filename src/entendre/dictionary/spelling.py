@@ -1,8 +1,9 @@
 """A recogniser's spelling of a name.
 
-Two keys are near when their sounds, given by the language's rewriting rules, are a few edits apart: none for a
-short name, two at most for a long one. In a long list, only names that share the first or the second half of
-the sound are compared. One edit always leaves a half whole, so that search misses no name at distance 1.
+Two keys are near when their sounds, given by the language's rewriting rules, are a few edits apart: none
+for a short name, two at most for a long one. In a long list, only names that share the first or the second
+half of the sound are compared. One edit always leaves a half whole, so that search misses no name at
+distance 1.
 """
 
 import re
@@ -16,8 +17,8 @@ from msgspec import Struct
 from entendre.languages import facts
 from entendre.maths.arrays import Ints, check_range, check_shape
 
-# The lengths of sound from which one edit, then two, are allowed. An open list is strict, since a name that it
-# lacks is no error.
+# The lengths of sound from which one edit, then two, are allowed. An open list is strict, since a name that
+# it lacks is no error.
 _LENGTHS = {False: (5, 10), True: (8, 14)}
 _LONGEST = 100  # letters in a name that may be misspelled
 _CANDIDATES = 6

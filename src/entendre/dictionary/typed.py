@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from msgspec import UNSET, Struct
 
 from entendre import values
-from entendre.dictionary.call import Call
 from entendre.domain import Attribute
 from entendre.errors import EntendreError
 from entendre.maths.arrays import require
 from entendre.records import Mode
+from entendre.values.setting import Now
 
 _ELSEWHEN = timedelta(days=1000, hours=7, minutes=13)  # another year, month, weekday and hour
 _ANY_TIME = datetime(2000, 1, 1)
@@ -38,22 +38,12 @@ class Reader(Struct, frozen=True):
     def __post_init__(self) -> None:
         require(self.type in values.TYPES, "a value type")
 
-    def at(self, text: str, now: datetime | None) -> Any:
-        """The value of the words when said at `now`, or None."""
+    def at(self, text: str, now: Now) -> Any:
+        """The value of the words when said at `now`, or None. A clock is asked only if the value needs it."""
         value = values.read(self.type, text, language=self.language, now=now, past=self.past)
         return str(value) if self.as_text and isinstance(value, int | float) else value
 
-    def read(self, text: str, call: Call) -> Any:
-        """The value of the words in a call, which is told if the value depends on its clock."""
-        if self.type not in values.CLOCK_TYPES:
-            return self.at(text, None)
-        value = self.at(text, call.clock())
-        echoed = call.consulted or (call.context is not None and call.context.now is not None)
-        if value is not None and not echoed and value != self.at(text, call.clock() + _ELSEWHEN):
-            call.now()
-        return value
-
-    def find(self, text: str, now: datetime | None) -> list[tuple[int, int, Any]]:
+    def find(self, text: str, now: Now) -> list[tuple[int, int, Any]]:
         """Every match in the text, with its offsets."""
         return values.find(self.type, text, language=self.language, now=now, past=self.past)
 
