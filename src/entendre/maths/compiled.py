@@ -1,53 +1,90 @@
-"""The one way in which this package compiles a function."""
+"""The one way in which this package compiles a function.
+
+Beyond `numba.njit`, everything here shortens the first run's compilation or keeps its cache true.
+"""
 
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit, types
+from numba import types
 from numba.core.caching import FunctionCache
-from numba.core.dispatcher import Dispatcher
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+from numba.core.registry import CPUDispatcher
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-# Sums may be reordered, so that they vectorise; infinities keep their meaning.
-_FAST_MATH = {"reassoc", "contract", "nsz", "arcp"}
+_OPTIONS = {
+    "nopython": True,
+    "nogil": True,
+    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
+    "fastmath": {"reassoc", "contract", "nsz", "arcp"},  # Sums may vectorise; infinities keep their meaning.
+    "_nrt": True,
+}
 
 
 def kernel(function: Function) -> Function:
     """Compile on first call, release the GIL, and keep the machine code on disk."""
-    compiled = _compile(function)
-    try:
+    compiled = _Kernel(function, targetoptions=dict(_OPTIONS))
+    with suppress(RuntimeError):  # No folder is writable, so each process compiles.
         compiled._cache = _Cache(function)
-    except RuntimeError:
-        pass  # No folder is writable, so each process compiles.
     return cast(Function, compiled)
 
 
 def inner(function: Function) -> Function:
-    """A kernel that only other kernels call. It compiles faster, having no Python entry point."""
-    return cast(Function, _compile(function, no_cpython_wrapper=True))
+    """A function that only kernels call."""
+    return cast(Function, _Callee(function, targetoptions=dict(_OPTIONS), pipeline_class=_CalleeCompiler))
 
 
 def leaf(function: Function) -> Function:
-    """An `inner` kernel that neither allocates nor returns arrays, and so counts no references."""
-    return cast(Function, _compile(function, no_cpython_wrapper=True, _nrt=False))
+    """An `inner` function that neither allocates nor returns arrays, and so counts no references."""
+    options = _OPTIONS | {"_nrt": False}
+    return cast(Function, _Callee(function, targetoptions=options, pipeline_class=_CalleeCompiler))
 
 
-def _compile(function: Any, **options: bool) -> Any:
-    decorate = njit(nogil=True, fastmath=_FAST_MATH, error_model="numpy", no_cfunc_wrapper=True, **options)
-    compiled = decorate(function)
-    template = compiled.get_call_template
-    compiled.get_call_template = lambda arguments, named: template(tuple(map(_widen, arguments)), named)
-    return compiled
+class _Kernel(CPUDispatcher):
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Numba would compile a callee again for each constant, and each width of integer, that it is given.
+        kinds = map(types.unliteral, args)
+        widened = [types.int64 if isinstance(kind, types.Integer) and kind.signed else kind for kind in kinds]
+        return super().get_call_template(tuple(widened), kws)
 
 
-def _widen(kind: Any) -> Any:
-    """Numba would compile a callee again for each constant, and each width of integer, that it is given."""
-    kind = types.unliteral(kind)
-    return types.int64 if isinstance(kind, types.Integer) and kind.signed else kind
+class _Callee(_Kernel):
+    def add_overload(self, cres: Any) -> None:
+        self.overloads[tuple(cres.signature.args)] = cres
+
+
+class _CalleeCompiler(Compiler):
+    """Stops short of machine code. Numba would optimise a callee again in each caller, up the chain."""
+
+    def compile_extra(self, func: Any) -> Any:
+        state = self.state
+        state.flags.no_compile = state.flags.no_cpython_wrapper = True
+        state.library = _Unoptimised(state.targetctx.codegen(), func.__qualname__)
+        result = super().compile_extra(func)
+
+        def entry_point(*_: Any) -> None:
+            raise TypeError(f"{func.__name__} is for compiled callers only")
+
+        state.targetctx.insert_user_function(entry_point, result.fndesc, [result.library])
+        return result._replace(entry_point=entry_point)
+
+
+class _Unoptimised(JITCodeLibrary):
+    def _optimize_functions(self, ll_module: Any) -> None:
+        ll_module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
 
 
 class _Cache(FunctionCache):
@@ -64,10 +101,8 @@ class _Cache(FunctionCache):
         return found
 
     def save_overload(self, sig: Any, data: Any) -> None:
-        try:
+        with suppress(OSError):  # A full disk costs the next process a compilation, and this one nothing.
             super().save_overload(sig, data)
-        except OSError:
-            pass  # A full disk costs the next process a compilation, and this one nothing.
 
 
 def _source_files(function: Any, seen: set[Any]) -> set[str]:
@@ -75,7 +110,7 @@ def _source_files(function: Any, seen: set[Any]) -> set[str]:
     files = {function.__code__.co_filename}
     for name in function.__code__.co_names:
         callee = function.__globals__.get(name)
-        if isinstance(callee, Dispatcher) and callee.py_func not in seen:
+        if isinstance(callee, _Kernel) and callee.py_func not in seen:
             files |= _source_files(callee.py_func, seen)
     return files
 
