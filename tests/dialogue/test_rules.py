@@ -1,4 +1,4 @@
-"""The rules alone. A line of markup stands for what an engine found, right or wrong. The data is synthetic."""
+"""The rules alone. Markup stands for what an engine found, right or wrong. The data is synthetic."""
 
 from functools import cache
 
@@ -35,7 +35,7 @@ ATTRIBUTES = {
     "city": listing("Paris", "Lyon", "Nice", open=True),
     "topping": listing("ham", "olives", "cheese", "jambon"),
     "room": listing("kitchen", "garage", "cuisine"),
-    "facility": listing("parking", "piscine", "smoking", "no pets"),
+    "facility": listing("parking", "piscine", "smoking", "fumeur", "no pets"),
     "size": listing("large", modes=["+"]),
     "nights": Attribute(type="number"),
     "guests": Attribute(type="number"),
@@ -43,6 +43,7 @@ ATTRIBUTES = {
     "time": Attribute(type="time"),
 }
 EVERYWHERE = {kind: Attribute(type=kind, everywhere=True) for kind in ("number", "money", "date")}
+EVERYWHERE["email"] = Attribute(patterns=[r"\S+@\S+"], everywhere=True)
 
 
 @cache
@@ -140,6 +141,10 @@ FRENCH_SCOPES = [
     ("[Lyon](city) ou plutot [Paris](city)", "-+"),
     ("un hôtel pas cher à [Paris](city)", "+"),
     ("non, [Paris](city)", "+"),
+    ("non, [piscine](facility)", "+"),
+    ("[parking](facility), non, [piscine](facility)", "-+"),
+    ("une chambre non [fumeur](facility)", "-"),
+    ("[non-fumeur](facility)", "-"),
     ("[deux](nights), non, [trois](nights)", "-+"),
     ("non, pas [mardi](date), plutôt [jeudi](date) pour [deux](guests)", "-++"),
 ]
@@ -272,8 +277,11 @@ def test_the_ends_of_a_range_share_their_month_and_keep_their_order():
 
 
 def test_a_type_wanted_everywhere_needs_no_label():
-    found = meaning("send $100 to [Bob](name) tomorrow, 2 times", trained(everywhere=True))
-    assert found == "money={'amount': 100, 'currency': 'USD'} name=Bob date=2027-03-02 number=2"
+    found = meaning("send $100 to [Bob](name) tomorrow, 2 times, cc 7@b.example", trained(everywhere=True))
+    assert (
+        found
+        == "money={'amount': 100, 'currency': 'USD'} name=Bob date=2027-03-02 number=2 email=7@b.example"
+    )
 
 
 def test_trees_follow_their_segments():

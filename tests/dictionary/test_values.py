@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec import UNSET
+from rapidfuzz.distance import OSA
 
 from entendre import limits
 from entendre.dictionary.dictionary import learn_dictionary
 from entendre.dictionary.phrases import key_of, keys_of, phrasebook
-from entendre.dictionary.spelling import closest
 from entendre.dictionary.tidy import tidy
 from entendre.domain import Attribute, Domain, Entry
 from entendre.errors import EntendreError
@@ -130,9 +130,9 @@ def test_blocking_misses_no_name_that_a_full_scan_finds_at_one_edit():
     for name in rng.sample(names, 100):
         at = rng.randrange(len(name))
         heard = name[:at] + rng.choice(["", "u", "u" + name[at]]) + name[at + 1 :]
-        rows, _ = closest(heard, dict(enumerate(names)), "xx", strict=False)
+        near = [other for other in names if OSA.distance(heard, other) <= 1]
         found = book.near(heard, "xx", strict=False)
-        assert (found and found[0]) == (names[rows[0]] if len(rows) == 1 else None)
+        assert (found and found[0]) == (name if near == [name] else None)
 
 
 def test_a_pattern_gives_the_matched_text_and_cuts_no_word():
@@ -194,7 +194,7 @@ def test_paraphrases_are_learned_and_strangers_are_not_guessed():
     prices = learned(*lines, language="fr", x=listing("bas", "haut"))
     assert value(prices, "peu m'importe") == value(prices, "cela m'est égal") == "dontcare"
     assert (
-        value(prices, "très cher") is value(prices, "un peu bruyant") is value(prices, "vert") is UNRESOLVED
+        value(prices, "trop cher") is value(prices, "un peu bruyant") is value(prices, "vert") is UNRESOLVED
     )
 
 

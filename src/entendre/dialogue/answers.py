@@ -56,19 +56,20 @@ def is_bare(draft: Draft, run: Run, lexicon: Lexicon, specifier: str | None, sta
         return False  # the two ends of a range, which the engine told apart
     if any(owner.segment.mode == "?" and owner.segment.value is None for owner in owners):
         return False
-    cued = draft.cue_words()
     others = {at for other in draft.values_of(lexicon) for at in range(*other)}
 
     def is_silent(at: int) -> bool:
         word = draft.said[at]
-        return at in cued or at in others or word in draft.language.padding or word in lexicon.carriers
+        return at in draft.cued or at in others or word in draft.language.padding or word in lexicon.carriers
 
     if not all(
         is_silent(at) for owner in owners for at in range(owner.low, owner.high) if not low <= at < high
     ):
         return False
     for step, at in ((-1, low - 1), (1, high)):
-        while start <= at < len(draft.said) and not draft.pause_before(at + (step < 0)) and at not in cued:
+        while (
+            start <= at < len(draft.said) and not draft.pause_before(at + (step < 0)) and at not in draft.cued
+        ):
             if draft.owners[at] and draft.owners[at] not in owners:
                 break
             if not is_silent(at):
@@ -99,8 +100,7 @@ def _corrected(draft: Draft, previous: Sequence[Segment]) -> list[Segment]:
         if denied:
             return denied
     spoken = (at for at, word in enumerate(draft.said) if word not in draft.language.padding)
-    cued = draft.cue_words()
-    content = [at for at in spoken if at not in cued]
+    content = [at for at in spoken if at not in draft.cued]
     # A correction between two values is about this turn, not the last.
     framing = [cue for cue in draft.cues if content and not content[0] < cue.low < content[-1]]
     return given if any(cue.kind == CORRECTION for cue in framing) else []
@@ -132,8 +132,11 @@ def _assign(draft: Draft, run: Run, attribute: str, specifier: str | None, allow
 
 def _core(draft: Draft) -> Run | None:
     """The turn without the padding and the cues at its ends."""
-    cued = draft.cue_words()
-    kept = [at for at, word in enumerate(draft.said) if at not in cued and word not in draft.language.padding]
+    kept = [
+        at
+        for at, word in enumerate(draft.said)
+        if at not in draft.cued and word not in draft.language.padding
+    ]
     return (kept[0], kept[-1] + 1) if kept else None
 
 
@@ -142,8 +145,7 @@ def _read_whole(draft: Draft, lexicon: Lexicon) -> list[Run]:
     whole, core = (0, len(draft.words)), _core(draft)
     if lexicon.labelled and draft.words:
         for low, high in (whole, core or whole):
-            found = lexicon.labelled.exact(spell(draft.words[low:high]), "")
-            if found and found[0] is not None:
+            if spell(draft.words[low:high]) in lexicon.labelled.rows:
                 return [(low, high)]
     if core is None:
         return []

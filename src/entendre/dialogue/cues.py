@@ -13,7 +13,8 @@ from entendre.words.tokeniser import Word, split, split_all
 # The kinds of cue, named as in dialogue.toml.
 NEGATION, EXCLUSION, DETERMINER, EXCEPTIVE = "negations", "exclusions", "determiners", "exceptives"
 REFUSAL, CORRECTION, IDIOM, BREAK = "refusals", "corrections", "idioms", "breaks"
-_ACTIVE = (NEGATION, EXCLUSION, DETERMINER, EXCEPTIVE, REFUSAL, CORRECTION)
+PREFIX = "prefixes"
+_ACTIVE = (NEGATION, EXCLUSION, DETERMINER, PREFIX, EXCEPTIVE, REFUSAL, CORRECTION)
 
 # Most turns hold no cue. A rough split of their bytes shows it in a tenth of the tokeniser's time: UTF-8's
 # punctuation and spaces start with one of two bytes, and other bytes beyond ASCII are dropped.

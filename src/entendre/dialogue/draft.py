@@ -11,7 +11,6 @@ from entendre.dictionary.call import Call
 from entendre.dictionary.carriers import covering, stretches
 from entendre.dictionary.dictionary import Dictionary
 from entendre.dictionary.lexicon import Lexicon
-from entendre.dictionary.patterns import matches
 from entendre.dictionary.tidy import arrange
 from entendre.records import Element, Frame, Mode, Result, Segment, flat_frame
 from entendre.words.tokeniser import PAUSE, split
@@ -40,7 +39,7 @@ class Draft:
         self.language = cues_of(dictionary.language)
         self.words = split(self.text)
         self.said = [word.folded for word in self.words]
-        self.cues = self.language.find(self.said)
+        self.set_cues(self.language.find(self.said))
         self.owners: list[Placed | None] = [None] * len(self.words)
         self._segments = dict(enumerate(result.segments))
         self._next = len(result.segments)
@@ -68,9 +67,10 @@ class Draft:
             return True
         return self.words[at].gap >= PAUSE and self.language.fillers.isdisjoint(self.said[at - 1 : at + 1])
 
-    def cue_words(self) -> set[int]:
-        """The places of the words of negation and correction."""
-        return {at for cue in self.cues if cue.kind not in (BREAK, IDIOM) for at in range(cue.low, cue.high)}
+    def set_cues(self, cues: list[Cue]) -> None:
+        """Hold these cues, and in `cued` the places of their words of negation and correction."""
+        self.cues = cues
+        self.cued = {at for cue in cues if cue.kind not in (BREAK, IDIOM) for at in range(cue.low, cue.high)}
 
     def outside(self, cue: Cue) -> bool:
         """Whether no segment holds a word of the cue."""
@@ -88,10 +88,7 @@ class Draft:
         return self._runs[lexicon.name]
 
     def _matches(self, lexicon: Lexicon) -> Iterator[Run]:
-        spans = matches(lexicon.expressions, self.text) if lexicon.patterns else []
-        if lexicon.reader:
-            spans += [(start, end) for start, end, _ in lexicon.reader.find(self.text, self.call.clock)]
-        yield from (covering(self.words, start, end) for start, end in spans)
+        yield from (covering(self.words, *span) for span in lexicon.spans(self.text, self.call))
         known: list[Container[str]] = [
             book.rows for book in lexicon.books(self.call) if book is not lexicon.labelled
         ]

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from entendre import values
 from entendre.dialogue.cues import cues_of
 from entendre.dialogue.draft import Draft
 from entendre.dialogue.habits import Habits, role_of
 from entendre.dialogue.negation import negate, scopes, settle_cues
 from entendre.dialogue.retraction import retract
 from entendre.dialogue.rules import Dialogue
-from entendre.dictionary.call import Call, call_for
+from entendre.dictionary.call import call_for
 from entendre.dictionary.carriers import covering, margins, spell
 from entendre.dictionary.dictionary import Dictionary
 from entendre.records import Record, Result, value_of
@@ -28,15 +27,7 @@ def learn_dialogue(dictionary: Dictionary, records: Sequence[Record]) -> Dialogu
     """The rules for a dictionary and its tidied, aligned examples."""
     habits = _vocabulary(dictionary, records)
     habits = replace(habits, harmless=_harmless(dictionary, records, habits))
-    habits = replace(habits, exhaustive=_exhaustive(dictionary, records, habits))
-    readers = [(name, lexicon.reader) for name, lexicon in dictionary.attributes.items() if lexicon.reader]
-    readers.sort(key=lambda named: values.TYPES.index(named[1].type))
-    return Dialogue(
-        dictionary.language,
-        habits,
-        everywhere=[(name, reader) for name, reader in readers if dictionary.attributes[name].everywhere],
-        ranged={name: reader for name, reader in readers if reader.type in values.CLOCK_TYPES},
-    )
+    return Dialogue(dictionary.language, replace(habits, exhaustive=_exhaustive(dictionary, records, habits)))
 
 
 def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
@@ -80,7 +71,7 @@ def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
 
 def _draft(dictionary: Dictionary, record: Record, habits: Habits) -> Draft:
     """An example as the rules would meet it, had the engine found its segments."""
-    call: Call = call_for(record.context)
+    call = call_for(record.context)
     segments = [replace(segment, value=value_of(segment, record.text)) for segment in record.segments]
     for segment, labelled in zip(segments, record.segments, strict=True):
         if segment.start is not None and labelled.value is not segment.value:

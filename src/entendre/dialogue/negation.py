@@ -8,10 +8,19 @@ its comma.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from entendre.dialogue.cues import CORRECTION, DETERMINER, EXCEPTIVE, EXCLUSION, NEGATION, REFUSAL, Cue
+from entendre.dialogue.cues import (
+    CORRECTION,
+    DETERMINER,
+    EXCEPTIVE,
+    EXCLUSION,
+    NEGATION,
+    PREFIX,
+    REFUSAL,
+    Cue,
+)
 from entendre.dialogue.draft import Draft, Placed
 from entendre.dictionary.carriers import spell
-from entendre.words.tokeniser import JOINED
+from entendre.words.tokeniser import HYPHEN, JOINED
 
 _REACH = 6  # words between a cue and its segment
 _LINK = 3  # words between two segments of one scope
@@ -40,23 +49,26 @@ def settle_cues(draft: Draft) -> None:
         owner = draft.owners[cue.high - 1] or draft.owners[cue.low]
         if (
             owner
-            and cue.kind in (NEGATION, EXCLUSION, DETERMINER, CORRECTION)
+            and cue.kind in (NEGATION, EXCLUSION, DETERMINER, PREFIX, CORRECTION)
             and not _is_extra(draft, cue, owner)
         ):
             continue
         if cue.kind == DETERMINER:
             cue = cue._replace(kind=EXCLUSION if _determines(draft, cue) else CORRECTION)
+        elif cue.kind == PREFIX:
+            cue = cue._replace(
+                kind=EXCLUSION if _determines(draft, cue) and _is_tied(draft, cue) else CORRECTION
+            )
         elif cue.kind == EXCEPTIVE and _excepts(draft, cue):
             cue = cue._replace(kind=EXCLUSION)
         settled.append(cue)
-    draft.cues = settled
+    draft.set_cues(settled)
 
 
 def negate(draft: Draft) -> None:
     """Negate the segments in a cue's scope, and affirm those to which the engine wrongly stretched it."""
     found = [scope for scope in scopes(draft) if draft.habits.harmless_set.isdisjoint(scope.uses(draft))]
     inside = {placed for scope in found for placed in scope.segments}
-    cued = draft.cue_words()
     for placed in draft.placed():
         mode = placed.segment.mode
         if placed in inside and mode == "+":
@@ -65,7 +77,7 @@ def negate(draft: Draft) -> None:
             placed not in inside
             and mode == "-"
             and draft.habits.exhaustive
-            and _is_spared(draft, placed, found, cued)
+            and _is_spared(draft, placed, found)
         ):
             draft.set_mode(placed, "+")
 
@@ -82,9 +94,9 @@ def scopes(draft: Draft) -> Iterator[Scope]:
                 yield Scope(cue, _joined(draft, cue, first), close)
 
 
-def _is_spared(draft: Draft, placed: Placed, found: list[Scope], cued: set[int]) -> bool:
+def _is_spared(draft: Draft, placed: Placed, found: list[Scope]) -> bool:
     """Whether the turn's cues are all accounted for without this segment."""
-    if any(at in cued for at in range(placed.low, placed.high)):
+    if any(at in draft.cued for at in range(placed.low, placed.high)):
         return False
     return bool(found) or any(cue.kind == CORRECTION and cue.high <= placed.low for cue in draft.cues)
 
@@ -124,6 +136,16 @@ def _determines(draft: Draft, cue: Cue) -> bool:
     return owner.low < cue.high or not (
         lexicon.reader or lexicon.patterns or lexicon.name in draft.habits.names
     )
+
+
+def _is_tied(draft: Draft, cue: Cue) -> bool:
+    """Whether "non" belongs to the next word, and is neither an answer nor a change of mind."""
+    after = draft.owners[cue.high]
+    if after is None or draft.owners[cue.low] or draft.words[cue.high].gap == HYPHEN:
+        return after is not None
+    if draft.pause_before(cue.low) or draft.language.padding.issuperset(draft.said[: cue.low]):
+        return False
+    return all(placed.segment.attribute != after.segment.attribute for placed in draft.placed(0, cue.low))
 
 
 def _excepts(draft: Draft, cue: Cue) -> bool:

@@ -11,13 +11,12 @@ _RECENT = 30  # words within which a value can be taken back
 
 def separate(draft: Draft) -> None:
     """Split a segment that runs over a correction, or over a negation, and holds a value on each side."""
-    cued = draft.cue_words()
     for placed in draft.placed():
-        if cued.isdisjoint(range(placed.low + 1, placed.high - 1)):
+        if draft.cued.isdisjoint(range(placed.low + 1, placed.high - 1)):
             continue
         segment = placed.segment
         runs = [run for run in draft.values_of(draft.lexicon(placed)) if placed.low <= run[0] < placed.high]
-        if len(runs) > 1 and not cued.isdisjoint(range(runs[0][1], runs[-1][0])):
+        if len(runs) > 1 and not draft.cued.isdisjoint(range(runs[0][1], runs[-1][0])):
             for run in runs:
                 draft.put(run, segment.attribute, segment.specifier)
 
@@ -35,10 +34,9 @@ def retract(draft: Draft) -> None:
 
 def _pair(draft: Draft, cue: Cue) -> tuple[Placed, Placed] | None:
     """The value taken back and its replacement, either of which the engine may have missed or mislabelled."""
-    cued = draft.cue_words()
     start = cue.high
     while start < len(draft.said) and not draft.owners[start] and start - cue.high < _LEAD:
-        if start not in cued and draft.said[start] not in draft.language.padding:
+        if start not in draft.cued and draft.said[start] not in draft.language.padding:
             break
         start += 1
     new = draft.owners[start] if start < len(draft.said) else None

@@ -1,10 +1,11 @@
 """The dialogue rules, in the order in which they apply."""
 
+from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec import Struct
 
-from entendre.dialogue.answers import answer
+from entendre.dialogue.answers import Role, answer
 from entendre.dialogue.cues import Cues, cues_of
 from entendre.dialogue.draft import Draft
 from entendre.dialogue.habits import Habits
@@ -13,17 +14,14 @@ from entendre.dialogue.retraction import retract, separate
 from entendre.dialogue.typed import add_everywhere, share_ranges
 from entendre.dictionary.call import Call
 from entendre.dictionary.dictionary import Dictionary
-from entendre.dictionary.typed import Reader
-from entendre.records import Result
+from entendre.records import Result, Segment
 
 
 class Dialogue(Struct, dict=True):
-    """The rules, with what the examples say about them. Readers are given by attribute."""
+    """The rules of a language, with what the examples say about them."""
 
     language: str
     habits: Habits
-    everywhere: list[tuple[str, Reader]]
-    ranged: dict[str, Reader]
 
     @cached_property
     def _cues(self) -> Cues:
@@ -31,27 +29,37 @@ class Dialogue(Struct, dict=True):
 
     def apply(self, result: Result, call: Call, dictionary: Dictionary) -> None:
         """Apply the rules to one reading, in place."""
-        context = call.context
-        expected = []
-        if context is not None and context.expects:
-            expected = [
-                dictionary.roles[name] for name in context.expects if name not in self.habits.answered
-            ]
-        previous = (context.previous if context is not None else None) or ()
-        cued = bool(result.segments or expected or previous or self.everywhere) and self._cues.may_occur(
-            result.text
-        )
-        if cued or expected or self.everywhere:
+        context, segments = call.context, result.segments
+        expected: Sequence[Role] = ()
+        previous: Sequence[Segment] = ()
+        if context is not None:
+            previous = context.previous or ()
+            if context.expects:
+                answered = self.habits.answered
+                expected = [dictionary.roles[name] for name in context.expects if name not in answered]
+        busy = expected or dictionary.everywhere
+        cued = bool(segments or previous or busy) and self._cues.may_occur(result.text)
+        if cued or dictionary.everywhere or (expected and not _is_answered(segments, expected)):
             draft = Draft(result, call, dictionary, self.habits)
             if cued:
                 separate(draft)
                 settle_cues(draft)
             if expected or previous:
                 answer(draft, expected, previous)
-            add_everywhere(draft, self.everywhere)
+            if dictionary.everywhere:
+                add_everywhere(draft, dictionary.everywhere)
             if cued:
                 negate(draft)
                 retract(draft)
             draft.finish()
-        if self.ranged and len(result.segments) > 1:
-            share_ranges(result, call, self.ranged)
+        if dictionary.clock_readers and len(result.segments) > 1:
+            share_ranges(result, call, dictionary)
+
+
+def _is_answered(segments: Sequence[Segment], expected: Sequence[Role]) -> bool:
+    """Whether the engine found what was asked for, and nothing else."""
+    return bool(segments) and all(
+        not segment.unresolved
+        and ((segment.attribute, segment.specifier) in expected or (segment.attribute, None) in expected)
+        for segment in segments
+    )

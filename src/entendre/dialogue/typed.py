@@ -8,15 +8,16 @@ from msgspec import UNSET
 from entendre.dialogue.draft import Draft
 from entendre.dictionary.call import Call
 from entendre.dictionary.carriers import covering
-from entendre.dictionary.typed import Reader
+from entendre.dictionary.dictionary import Dictionary
 from entendre.records import Result
 
 _LINK = 20  # characters between the ends of a range
 _OPENER = 12  # characters before it, for "between" or "du"
 
 
-def share_ranges(result: Result, call: Call, readers: dict[str, Reader]) -> None:
+def share_ranges(result: Result, call: Call, dictionary: Dictionary) -> None:
     """Read "du [3] au [5 mai]" as one range, so that its ends share their month and keep their order."""
+    readers = dictionary.clock_readers
     for first, second in pairwise(result.segments):
         reader = readers.get(first.attribute)
         if reader is None or reader != readers.get(second.attribute):
@@ -40,12 +41,12 @@ def share_ranges(result: Result, call: Call, readers: dict[str, Reader]) -> None
                 first.unresolved = second.unresolved = UNSET
 
 
-def add_everywhere(draft: Draft, readers: Sequence[tuple[str, Reader]]) -> None:
+def add_everywhere(draft: Draft, attributes: Sequence[str]) -> None:
     """Make a segment of each match that touches none, the longest first."""
     found = [
         (start - end, start, rank, end, name)
-        for rank, (name, reader) in enumerate(readers)
-        for start, end, _ in reader.find(draft.text, draft.call.clock)
+        for rank, name in enumerate(attributes)
+        for start, end in draft.dictionary.attributes[name].spans(draft.text, draft.call)
     ]
     for _, start, _, end, name in sorted(found):
         low, high = covering(draft.words, start, end)

@@ -25,6 +25,12 @@ def function_words(language: str) -> frozenset[str]:
     return frozenset(word.folded for word in split(text))
 
 
+@cache
+def negators(language: str) -> frozenset[str]:
+    """The folded words that turn a phrase into its opposite."""
+    return frozenset(word.folded for word in split(facts(language, "dictionary").get("negators", "")))
+
+
 def margins(words: Sequence[Word], before: Container[str], after: Container[str]) -> tuple[int, int]:
     """How many of the first words, and of the last, are carriers. Each count leaves a word."""
     most = min(len(words) - 1, _CARRIERS)

@@ -13,10 +13,11 @@ from entendre.dictionary.call import Call, call_for
 from entendre.dictionary.learning import learn_lexicon
 from entendre.dictionary.lexicon import Lexicon
 from entendre.dictionary.patterns import matches
-from entendre.dictionary.typed import Example
+from entendre.dictionary.typed import Example, Reader
 from entendre.domain import Attribute, Domain
 from entendre.errors import EntendreError
 from entendre.records import Context, Record, Segment
+from entendre.values import CLOCK_TYPES, TYPES
 
 _SHOWN = 12  # names in an error
 
@@ -37,6 +38,19 @@ class Dictionary(Struct, dict=True):
     def has_patterns(self) -> bool:
         """Whether `pattern_matches` can find anything."""
         return any(lexicon.patterns for lexicon in self.attributes.values())
+
+    @cached_property
+    def clock_readers(self) -> dict[str, Reader]:
+        """The readers of dates and times, by attribute."""
+        readers = {name: lexicon.reader for name, lexicon in self.attributes.items()}
+        return {name: reader for name, reader in readers.items() if reader and reader.type in CLOCK_TYPES}
+
+    @cached_property
+    def everywhere(self) -> list[str]:
+        """The attributes of which every match is a segment. Of equal matches, the earlier type's wins."""
+        ranks = {kind: rank for rank, kind in enumerate((*TYPES, None))}
+        wanted = [lexicon for lexicon in self.attributes.values() if lexicon.everywhere]
+        return [lexicon.name for lexicon in sorted(wanted, key=lambda lexicon: ranks[lexicon.type])]
 
     @cached_property
     def roles(self) -> dict[str, tuple[str, str | None]]:

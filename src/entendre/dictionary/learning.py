@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from entendre.dictionary.carriers import covering, function_words, spell, stretches
+from entendre.dictionary.carriers import covering, function_words, negators, spell, stretches
 from entendre.dictionary.lexicon import Lexicon
 from entendre.dictionary.paraphrases import Paraphrases
 from entendre.dictionary.patterns import matches
@@ -63,11 +63,12 @@ def learn_lexicon(
     before, after = _carriers(valued, is_open and not lexicon.reader)
     content = {*before, *after} - function_words(language)
     lexicon = replace(lexicon, open=is_open, before=before, after=after)
-    phrases, values = _labelled_phrases(lexicon, usages, [] if restricted else unsaid)
+    phrases, values = _labelled_phrases(lexicon, valued, [] if restricted else unsaid)
     return replace(
         lexicon,
         labelled=phrasebook(phrases, values, language) if phrases else None,
-        paraphrases=_paraphrases(lexicon, usages),
+        paraphrases=_paraphrases(lexicon, valued),
+        blanks=_blanks(usages),
         wordy=not is_open and not lexicon.reader and len(content) >= _WORDY,
         defaults=_defaults(usages, constant=not restricted and not is_open),
     )
@@ -174,15 +175,23 @@ def _lasts(reader: Reader | None, example: Example) -> bool:
 def _paraphrases(lexicon: Lexicon, usages: list[_Usage]) -> Paraphrases | None:
     phrases: dict[tuple[str, ...], Any] = {}
     for example, _, words, core in sorted(usages, key=lambda usage: -usage.count):
-        if core or example.value is UNSET or example.value is None or not _lasts(lexicon.reader, example):
+        if core or example.value is UNSET or not _lasts(lexicon.reader, example):
             continue
-        said = tuple(word.folded for word in words)
+        dropped = negators(lexicon.language) if example.mode == "-" else ()
+        said = tuple(word.folded for word in words if word.folded not in dropped)
         # A name that resembles a known one is another name.
         if not (lexicon.open and any(len(word) > 3 and word in key_of(str(example.value)) for word in said)):
             phrases.setdefault(said, example.value)
     return (
         Paraphrases(lexicon.language, list(map(list, phrases)), list(phrases.values())) if phrases else None
     )
+
+
+def _blanks(usages: list[_Usage]) -> list[tuple[Mode, str]]:
+    balance: Counter[tuple[Mode, str]] = Counter()
+    for example, count, words, _ in usages:
+        balance[example.mode, spell(words)] += count if example.value is None else -count
+    return list(+balance)
 
 
 def _defaults(usages: list[_Usage], constant: bool) -> dict[Mode, Any]:

@@ -37,6 +37,7 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
     before: list[str] = []  # carriers that the examples show before the value
     after: list[str] = []
     wordy: bool = False  # the examples put all kinds of words around the value
+    blanks: list[tuple[Mode, str]] = []  # the keys of phrases that have no value in a mode
     defaults: dict[Mode, Any] = {}  # what any words mean in a mode: null, for a question
 
     @property
@@ -47,7 +48,7 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
     @property
     def plain(self) -> bool:
         """Whether the value is always the words."""
-        knows = self.reader or self.patterns or self.listed or self.labelled or self.defaults
+        knows = self.reader or self.patterns or self.listed or self.labelled or self.defaults or self.blanks
         return self.open and not (knows or self.before or self.after)
 
     @cached_property
@@ -62,6 +63,10 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
         return function_words(self.language).union(self.before, self.after, named)
 
     @cached_property
+    def _blanks(self) -> frozenset[tuple[Mode, str]]:
+        return frozenset(self.blanks)
+
+    @cached_property
     def _own_books(self) -> list[Phrasebook]:
         return [book for book in (self.listed, self.labelled) if book]
 
@@ -73,21 +78,24 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
     def resolve(self, text: str, mode: Mode, call: Call) -> Found | None:
         """The value of a segment's words, or None if they are unresolved."""
         books = self.books(call)
-        found = self._exact(key_of(text), text, mode, books) if books else None
-        return found or self._matched(text, mode, call) or self._worded(text, mode, books)
+        if books or self.blanks:
+            key = key_of(text)
+            if (mode, key) in self._blanks:
+                return None, 1.0
+            if self.defaults.get(mode, "") is None and self.defaults.get("+") is not None:
+                return None, _BY_DEFAULT  # "wifi" asks for it as a statement, and about it as a question
+            if found := _exact(key, text, books):
+                return found
+        return self._matched(text, mode, call) or self._worded(text, mode, books)
+
+    def spans(self, text: str, call: Call) -> list[tuple[int, int]]:
+        """The start and end of each match of the patterns and of the type."""
+        found = matches(self.expressions, text) if self.patterns else []
+        return found + [match[:2] for match in self.reader.find(text, call.clock)] if self.reader else found
 
     def recognise(self, text: str, call: Call) -> Found | None:
         """The value of words that are known to be one, as opposed to merely accepted."""
-        books = self.books(call)
-        return self._matched(text, "+", call) or self._listed(text, split(text), "+", books)
-
-    def _exact(self, key: str, text: str, mode: Mode, books: list[Phrasebook]) -> Found | None:
-        for book in books:
-            found = book.exact(key, text)
-            # "The price" has no value as a question; that says nothing of a statement.
-            if found and (found[0] is not None or mode == "?" or not self.open):
-                return found
-        return None
+        return self._matched(text, "+", call) or self._listed(text, split(text), self.books(call))
 
     def _matched(self, text: str, mode: Mode, call: Call) -> Found | None:
         if self.patterns and (spans := matches(self.expressions, text)):
@@ -95,21 +103,21 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
             return text[start:end], 1.0
         if self.reader and (value := self.reader.at(text, call.now)) is not None:
             # In "how much is one night", the number is not the price.
-            if mode in self.defaults and not self._is_all_typed(self.reader, text, call):
+            if mode in self.defaults and not self._is_all_typed(text, call):
                 return None
             return value, 1.0
         return None
 
-    def _is_all_typed(self, reader: Reader, text: str, call: Call) -> bool:
-        spans = reader.find(text, call.clock)
+    def _is_all_typed(self, text: str, call: Call) -> bool:
+        spans = self.spans(text, call)
         return all(
-            word.folded in self.carriers or any(start <= word.start < end for start, end, _ in spans)
+            word.folded in self.carriers or any(start <= word.start < end for start, end in spans)
             for word in split(text)
         )
 
     def _worded(self, text: str, mode: Mode, books: list[Phrasebook]) -> Found | None:
         words = split(text)
-        found = self._listed(text, words, mode, books)
+        found = self._listed(text, words, books)
         if not found and self.wordy:
             found = self._among_others(words, books)
         if not found and self.paraphrases and not self._counts(text):
@@ -124,12 +132,12 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
         """Whether typed words hold a number, which a phrase that merely resembles them may not share."""
         return self.reader is not None and bool(values.find("number", text, language=self.language))
 
-    def _listed(self, text: str, words: list[Word], mode: Mode, books: list[Phrasebook]) -> Found | None:
+    def _listed(self, text: str, words: list[Word], books: list[Phrasebook]) -> Found | None:
         if not books or not words:
             return None
         inner = cores(words, self.carriers)
         for core in inner:
-            if found := self._exact(spell(core), text[core[0].start : core[-1].end], mode, books):
+            if found := _exact(spell(core), text[core[0].start : core[-1].end], books):
                 return found
         for book in books:
             # Typed words are not names: "fifteen" is no spelling of "fifty".
@@ -137,7 +145,7 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
                 continue
             strict = self.open and (book is self.listed or book is self.labelled)
             for core in inner if len(inner) <= 3 else (inner[0], *inner[-2:]):
-                if (found := book.near(spell(core), self.language, strict)) and found[0] is not None:
+                if found := book.near(spell(core), self.language, strict):
                     return found
         return None
 
@@ -146,7 +154,6 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
             said = [
                 book.values[book.rows[spell(words[low:high])]] for low, high in stretches(words, book.rows)
             ]
-            said = [value for value in said if value is not None]
             if said:
                 return (said[0], _AMONG_OTHERS) if all(value == said[0] for value in said) else None
         return None
@@ -156,3 +163,10 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
         if leading + trailing >= len(words):
             trailing = 0
         return text[words[leading].start if leading else 0 : words[-1 - trailing].end if trailing else None]
+
+
+def _exact(key: str, text: str, books: list[Phrasebook]) -> Found | None:
+    for book in books:
+        if found := book.exact(key, text):
+            return found
+    return None

@@ -13,7 +13,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from entendre.dictionary.carriers import function_words
+from entendre.dictionary.carriers import function_words, negators
 from entendre.dictionary.phrases import Found, identity
 from entendre.maths.arrays import require
 
@@ -59,13 +59,16 @@ class Paraphrases(Struct, dict=True):
 
     def nearest(self, words: list[str]) -> Found | None:
         """The value that these words paraphrase."""
-        shared: defaultdict[int, float] = defaultdict(float)
+        shared: dict[int, float] = defaultdict(float)
         total = 0.0
         for word in dict.fromkeys(words):
             weight = self._weights.get(word) or self._weights[""]
             total += weight
             for row in self._rows.get(word, ()):
                 shared[row] += weight
+        opposite = negators(self.language)
+        if opposite.isdisjoint(words):  # "cher" is no paraphrase of "pas cher"
+            shared = {row: both for row, both in shared.items() if opposite.isdisjoint(self.phrases[row])}
         ranked = sorted([(2 * both / (total + self._totals[row]), row) for row, both in shared.items()])
         if not ranked or ranked[-1][0] < _NEAR:
             return None

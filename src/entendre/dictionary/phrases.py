@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from msgspec import Struct
 
-from entendre.dictionary.spelling import SoundIndex, closest, index_sounds, look_alikes
+from entendre.dictionary.spelling import SoundIndex, closest, index_sounds
 from entendre.domain import Entry
 from entendre.maths.arrays import require
 from entendre.words.tokeniser import tokenise
@@ -18,7 +18,6 @@ Found = tuple[Any, float]  # a value, and how sure it is that the words mean it
 
 _RESPELLED = 0.97  # the same letters, with other accents, hyphens or spaces
 _MISHEARD = 0.85  # the same sounds; each edit costs as much again
-_SCANNED = 500  # a trained list that is longer gets an index of sounds
 
 
 class Phrasebook(Struct, dict=True):
@@ -66,17 +65,16 @@ class Phrasebook(Struct, dict=True):
 
     def near(self, key: str, language: str, strict: bool) -> Found | None:
         """The value of the phrase that a recogniser would spell so, unless two values are as close."""
-        rows = self.sounds.block(key, language) if self.sounds else look_alikes(key, self.keys)
-        rows, edits = closest(key, {row: self.keys[row] for row in rows}, language, strict)
+        rows, edits = closest(key, self.keys, self.sounds, language, strict)
         if not rows or any(self.values[row] != self.values[rows[0]] for row in rows):
             return None
         return self.values[rows[0]], _MISHEARD ** (1 + edits)
 
 
 def phrasebook(phrases: list[str], values: list[Any], language: str | None = None) -> Phrasebook:
-    """A book of these phrases. Given their language, a long one is also indexed by sound."""
+    """A book of these phrases. Given their language, it is also indexed by sound."""
     keys = keys_of(phrases)
-    sounds = index_sounds(keys, language) if language and len(keys) > _SCANNED else None
+    sounds = index_sounds(keys, language) if language else None
     return Phrasebook(phrases, values, keys, sounds)
 
 

@@ -8,8 +8,9 @@ distance 1.
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 from msgspec import Struct
@@ -22,6 +23,7 @@ from entendre.maths.arrays import Ints, check_range, check_shape
 _LENGTHS = {False: (5, 10), True: (8, 14)}
 _LONGEST = 100  # letters in a name that may be misspelled
 _CANDIDATES = 6
+_SCANNED = 200  # names in a list that is compared whole
 _DOUBLED = re.compile(r"([^\W\d])(?=\1)")
 _DIGITS = re.compile(r"\d+")
 
@@ -42,30 +44,27 @@ class SoundIndex(Struct, dict=True):
     def _mirrored(self) -> tuple[list[str], Ints]:
         return [self.sounds[place][::-1] for place in self.backwards.tolist()], self.rows[self.backwards]
 
-    def block(self, key: str, language: str) -> list[int]:
-        """The rows that sound most like the key."""
-        from rapidfuzz.distance import OSA
-        from rapidfuzz.process import extract
-
-        sound = sounder(language)(key[:_LONGEST])
+    def block(self, sound: str) -> dict[int, str]:
+        """The rows that sound most like this, with their sounds."""
         most, half = _allowed(len(sound), strict=False), len(sound) // 2
-        found: list[int] = []
-        for query, shared, (sounds, rows) in (
-            (sound, half, (self.sounds, self.rows)),
-            (sound[::-1], len(sound) - half - 1, self._mirrored),
+        if len(self.sounds) <= _SCANNED:
+            return {self.rows.item(place): heard for heard, _, place in _within(sound, self.sounds, most)}
+        found = {}
+        for step, shared, (sounds, rows) in (
+            (1, half, (self.sounds, self.rows)),
+            (-1, len(sound) - half - 1, self._mirrored),
         ):
+            query = sound[::step]
             prefix = query[:shared] if most else query
             low = bisect_left(sounds, prefix)
             high = bisect_left(sounds, prefix + ("\U0010ffff" if most else "\0"), low)
-            matches = extract(
-                query, sounds[low:high], scorer=OSA.distance, score_cutoff=most, limit=_CANDIDATES
-            )
-            found += [rows.item(low + place) for _, _, place in matches]
+            for heard, _, place in _within(query, sounds[low:high], most):
+                found[rows.item(low + place)] = heard[::step]
         return found
 
 
 def index_sounds(keys: list[str], language: str) -> SoundIndex:
-    """The index of a long list."""
+    """The index of a list."""
     sounds = list(map(sounder(language), keys))
     rows = sorted(range(len(keys)), key=sounds.__getitem__)
     sounds.sort()
@@ -73,32 +72,27 @@ def index_sounds(keys: list[str], language: str) -> SoundIndex:
     return SoundIndex(sounds, np.array(rows, np.int32), np.array(backwards, np.int32))
 
 
-def look_alikes(key: str, keys: list[str]) -> Iterable[int]:
-    """The rows of a list without an index that are spelled most like the key."""
-    from rapidfuzz.fuzz import ratio
-    from rapidfuzz.process import extract
-
-    return [
-        row for _, _, row in extract(key[:_LONGEST], keys, scorer=ratio, score_cutoff=40, limit=_CANDIDATES)
-    ]
-
-
-def closest(key: str, candidates: dict[int, str], language: str, strict: bool) -> tuple[list[int], int]:
-    """The candidates nearest in sound, if near enough, and their distance. Digits are never misspelled."""
-    from rapidfuzz.distance import OSA
-
-    if not candidates or not 3 <= len(key) <= _LONGEST:
+def closest(
+    key: str, keys: list[str], index: SoundIndex | None, language: str, strict: bool
+) -> tuple[list[int], int]:
+    """The rows nearest in sound, if near enough, and their distance. Digits are never misspelled."""
+    if not 3 <= len(key) <= _LONGEST:
         return [], 0
-    sound_of = sounder(language)
-    sound, digits = sound_of(key), _DIGITS.findall(key)
+    fuzz, sound_of = _rapidfuzz(), sounder(language)
+    sound, distance = sound_of(key), fuzz.distance.OSA.distance
+    if index:
+        candidates = index.block(sound)
+    else:  # A call's list has no time for an index: only the likeliest spellings are sounded out.
+        alike = fuzz.process.extract(key, keys, scorer=fuzz.fuzz.ratio, score_cutoff=40, limit=_CANDIDATES)
+        candidates = {row: sound_of(other) for other, _, row in alike}
     distances = {}
-    for row, other in candidates.items():
-        heard = sound_of(other)
-        edits = OSA.distance(sound, heard)
-        if edits <= _allowed(min(len(sound), len(heard)), strict) and _DIGITS.findall(other) == digits:
-            distances[row] = edits, OSA.distance(key, other)
+    for row, heard in candidates.items():
+        edits = distance(sound, heard)
+        near = edits <= _allowed(min(len(sound), len(heard)), strict)
+        if near and _DIGITS.findall(keys[row]) == _DIGITS.findall(key):
+            distances[row] = edits, distance(key, keys[row])
     best = min(distances.values(), default=(0, 0))
-    return [row for row, distance in distances.items() if distance == best], best[0]
+    return [row for row, found in distances.items() if found == best], best[0]
 
 
 @cache
@@ -112,6 +106,20 @@ def sounder(language: str) -> Callable[[str], str]:
         return str(sounds[match.lastindex or 0])
 
     return lambda key: _DOUBLED.sub("", pattern.sub(rewrite, key))
+
+
+@cache
+def _rapidfuzz() -> Any:
+    import rapidfuzz
+
+    return rapidfuzz
+
+
+def _within(sound: str, sounds: list[str], edits: int) -> Any:
+    fuzz = _rapidfuzz()
+    return fuzz.process.extract(
+        sound, sounds, scorer=fuzz.distance.OSA.distance, score_cutoff=edits, limit=_CANDIDATES
+    )
 
 
 def _allowed(length: int, strict: bool) -> int:
