@@ -1,5 +1,6 @@
 """The public corpora by name, from the folder that holds them."""
 
+import argparse
 from collections import Counter
 from pathlib import Path
 
@@ -38,6 +39,21 @@ def train_and_held_out(data: str | Path, name: str, split: str) -> tuple[Corpus,
     held_out = Corpus(records=train.records[::_FOLDS], domain=train.domain)
     del train.records[::_FOLDS]
     return train, held_out
+
+
+def thinned(corpus: Corpus, limit: int | None) -> Corpus:
+    """At most `limit` records, spread evenly over the corpus."""
+    step = -(-len(corpus.records) // limit) if limit else 1
+    return Corpus(records=corpus.records[::step], domain=corpus.domain)
+
+
+def argument_parser(description: str) -> argparse.ArgumentParser:
+    """The options that the benchmarks share."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    parser.add_argument("--vectors", help="as for `entendre train`; quoted figures use the default")
+    parser.add_argument("--limit", type=int, help="use only this many records a split, to try the benchmark")
+    return parser
 
 
 def _path(data: Path, name: str, split: str) -> Path:

@@ -15,7 +15,7 @@ Label = tuple[str, str, str | None]
 
 
 class CrfTagger:
-    """python-crfsuite on BIO tags: L-BFGS for 100 iterations, with an elastic-net penalty.
+    """python-crfsuite on BIO tags: L-BFGS for 100 iterations, with penalties chosen on dev.
 
     Features are the words within two places, the two word pairs, affixes, shape, and what the system
     asked for. Text is cut at spaces, and also at punctuation if the corpus's spans end there.
@@ -26,7 +26,7 @@ class CrfTagger:
 
         self._token = _SPACED if all(map(_spans_whole_words, records)) else _TOKEN
         numbers: dict[Label, int] = {}
-        trainer = pycrfsuite.Trainer("lbfgs", {"c1": 0.1, "c2": 0.1, "max_iterations": 100}, verbose=False)
+        trainer = pycrfsuite.Trainer("lbfgs", {"c1": 0.05, "c2": 0.01, "max_iterations": 100}, verbose=False)
         for record in records:
             tokens = list(self._token.finditer(record.text or ""))
             words = [token[0] for token in tokens]

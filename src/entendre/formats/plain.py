@@ -7,4 +7,4 @@ from entendre.validation import to_record
 
 def read_plain(source: Source) -> Corpus:
     """A record for each line that is not blank."""
-    return Corpus(records=[to_record(line, place) for line, place in source.filled_lines()])
+    return Corpus(records=[to_record(line.strip(), place) for line, place in source.filled_lines()])

@@ -30,12 +30,13 @@ def _read_xml(source: Source) -> Corpus:
 
 
 _BOT_FILES = (".yml", ".yaml", ".json", ".md")
+_PROSE = (".txt", ".md")  # Loose in a folder, these are its licence and read-me.
 # The first that recognises a file reads it.
 READERS = {
     "massive": Reader(massive.read_massive, jsonl.EXTENSIONS, massive.looks_like_massive),
     "records": Reader(jsonl.read_records, jsonl.EXTENSIONS),
     "bio": Reader(tags.read_bio, (".in",), lambda source: source.path.name == "seq.in"),
-    "top": Reader(top.read_top, (".tsv", ".txt"), top.looks_like_top),
+    "top": Reader(top.read_top, (".tsv", ".csv", ".txt"), top.looks_like_top),
     "conll": Reader(
         tags.read_conll,
         (".conll", ".iob", ".bio", ".tsv", ".txt"),
@@ -61,8 +62,15 @@ def read(
 ) -> Corpus:
     """The files and folders as one corpus. One that has splits gives only `split`, or all for None."""
     given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    sources = (Source(Path(path), split and split_name(split), encoding) for path in given)
-    return merge(part for source in sources for part in _read(source, format))
+    parts = []
+    for path in given:
+        found = list(_read(Source(Path(path), split and split_name(split), encoding), format))
+        if not found:
+            raise EntendreError(
+                "the folder holds no data in a known format; name its files instead", str(path)
+            )
+        parts += found
+    return merge(parts)
 
 
 def _read(source: Source, format: str | None) -> Iterator[tuple[str, Corpus]]:
@@ -118,24 +126,20 @@ def _read_bot(source: Source, format: str | None) -> Corpus | None:
 
 def _read_folder(source: Source, format: str | None) -> Iterator[tuple[str, Corpus]]:
     name, entries = str(source.path), _entries(source.path)
-    folders = [entry for entry in entries if entry.is_dir()]
+    folders = {entry for entry in entries if entry.is_dir()}
     if splits := _splits(entries):
         yield from _read_splits(source, format, entries, splits)
         return
-    holds_corpora = folders and folders == entries and all(_splits(_entries(inner)) for inner in folders)
+    holds_corpora = folders == {*entries} and all(_splits(_entries(inner)) for inner in folders)
     if not holds_corpora and (bot := _read_bot(source, format)):
         bot.notes += _unread([entry for entry in entries if extension(entry) in jsonl.EXTENSIONS])
         yield name, bot
         return
-    # Loose text and Markdown in a folder are its licence and read-me.
-    wanted = [entry for entry in entries if format or extension(entry) not in (".txt", ".md")]
-    wanted = [
-        entry for entry in wanted if entry not in folders or (not entry.is_symlink() and _entries(entry))
-    ]
-    if not wanted:
-        raise EntendreError("the folder holds no data in a known format; name its files, with --format", name)
-    for entry in wanted:
-        yield from _read(replace(source, path=entry), format)
+    for entry in entries:
+        if entry in folders:
+            yield from () if entry.is_symlink() else _read(replace(source, path=entry), format)
+        elif format or extension(entry) not in _PROSE:
+            yield str(entry), _read_file(replace(source, path=entry), format)
 
 
 def _read_splits(
@@ -143,7 +147,7 @@ def _read_splits(
 ) -> Iterator[tuple[str, Corpus]]:
     if source.split is not None and source.split not in splits.values():
         raise missing_split(source, splits.values())
-    others = [entry for entry in entries if entry not in splits and extension(entry) not in (".txt", ".md")]
+    others = [entry for entry in entries if entry not in splits and extension(entry) not in _PROSE]
     domains = [entry for entry in others if extension(entry) in (".yml", ".yaml")]
     for entry in domains:
         if bot := _read_bot(replace(source, path=entry), None):

@@ -56,17 +56,31 @@ def read_sheet(source: Source) -> Corpus:
         except EntendreError as error:
             raise error.at(place) from None
         records[-1].place = place
+    _check_intents(records)
+    read = (layout.text, layout.intent, layout.id)
+    ignored = [name for column, name in enumerate(layout.header) if name and column not in read]
+    return Corpus(
+        records=records, notes=[f"{source.path}: columns not read: {', '.join(ignored)}"] * bool(ignored)
+    )
+
+
+def _check_intents(records: list[Record]) -> None:
+    """Refuse what a spreadsheet makes ambiguous: merged cells come out blank, and typing adds capitals."""
     unlabelled = [record for record in records if record.intent is UNSET]
     if 0 < len(unlabelled) < len(records):
         raise EntendreError(
             f"the row has no intent; name one, or write {_OUT_OF_SCOPE} if it is out of scope",
             unlabelled[0].place,
         )
-    read = (layout.text, layout.intent, layout.id)
-    ignored = [name for column, name in enumerate(layout.header) if name and column not in read]
-    return Corpus(
-        records=records, notes=[f"{source.path}: columns not read: {', '.join(ignored)}"] * bool(ignored)
-    )
+    spellings: dict[str, Record] = {}
+    for record in records:
+        if record.intent:
+            first = spellings.setdefault(record.intent.casefold().rstrip("."), record)
+            if first.intent != record.intent:
+                raise EntendreError(
+                    f"the intent {record.intent!r} is {first.intent!r} at {first.place}; spell it one way",
+                    record.place,
+                )
 
 
 def _record(cells: list[str], layout: _Layout) -> Record:
@@ -80,7 +94,7 @@ def _record(cells: list[str], layout: _Layout) -> Record:
     )
     if not text:
         raise EntendreError("the row has no text; write what is said, or remove the row")
-    record = parse_markup(text, None if intent == _OUT_OF_SCOPE else intent or UNSET)
+    record = parse_markup(text, None if str(intent).lower() == _OUT_OF_SCOPE else intent or UNSET)
     record.id = name or UNSET
     return record
 
@@ -124,8 +138,10 @@ def _find_header(source: Source) -> _Layout | None:
                     )
                 )
     layout = max(found, key=lambda each: each.intent is not None, default=None)
-    for column in (layout.text, layout.intent) if layout else ():
-        if layout and column is not None and layout.header.count(layout.header[column]) > 1:
+    if layout is None:
+        return None
+    for column in (layout.text, layout.intent):
+        if column is not None and layout.header.count(layout.header[column]) > 1:
             raise EntendreError(
                 f"two columns are named {layout.header[column]!r}; rename one",
                 source.place(layout.header_line),

@@ -1,11 +1,12 @@
 """Requests to parse, one at a time. Records and plain text are read in constant memory."""
 
+# ruff: noqa: PTH110, PTH112, PTH113 (unlike those of `Path`, these tests never raise)
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from io import TextIOWrapper
-from itertools import count
-from pathlib import Path
+from itertools import count, repeat
 from typing import Any, TypeAlias
 
 from entendre import limits
@@ -45,27 +46,48 @@ def lines(
 ) -> Iterator[Item]:
     """The requests, undecoded where they are lines. A blank line of plain text is an empty utterance."""
     piped = str(path) == STANDARD_INPUT
-    if format is None and not piped:
-        format = {".txt": "text", **dict.fromkeys(EXTENSIONS, "records")}.get(extension(path))
-        if format == "records" and Path(path).is_file():
-            first = next((line for line, _ in _lines(path, encoding) if line != ""), "")
-            format = "massive" if MARKUP_KEY in str(first) else format
-    if format not in ("records", "text") and not (format is None and (piped or not extension(path))):
-        if piped:
-            raise EntendreError(f"standard input takes records or text, not {format}; give a file instead")
+    format = format or (None if piped else _streamed_format(path, encoding))
+    if format in ("records", "text") and not os.path.isdir(path):
+        yield from _items(_lines(path, encoding), format)
+    elif format is None and (piped or _is_pipe(path)):
+        yield from _items(_lines(path, encoding), None)
+    elif piped:
+        raise EntendreError(f"standard input takes records or text, not {format}; give a file instead")
+    else:
         yield from read(path, split=split, format=format, encoding=encoding).records
-        return
-    if not piped and Path(path).is_dir():
-        yield from read(path, split=split, format=format, encoding=encoding).records
-        return
-    for line, place in _lines(path, encoding):
+
+
+def _is_pipe(path: FilePath) -> bool:
+    return os.path.exists(path) and not os.path.isdir(path) and not os.path.isfile(path)
+
+
+def _streamed_format(path: FilePath, encoding: str) -> str | None:
+    suffix = extension(path)
+    if not os.path.isfile(path) or suffix not in ("", ".txt", *EXTENSIONS):
+        return None
+    if suffix == ".txt":
+        return "text"
+    first = next((str(line) for line, _ in _lines(path, encoding) if str(line).strip()), "")
+    return "records" if MARKUP_KEY not in first and (suffix or first.lstrip().startswith("{")) else None
+
+
+def _items(numbered: Iterator[tuple[str | EntendreError, str]], format: str | None) -> Iterator[Item]:
+    """Without a format, lines are text until one starts as a record does."""
+    blanks = 0  # Whether these are utterances depends on the line that follows them.
+    for line, place in numbered:
         if isinstance(line, EntendreError):
             yield line
-            continue
-        if format is None and line.lstrip().startswith("{"):
+        elif format == "text":
+            yield line, place, False
+        elif not line.strip():
+            blanks += 1
+        elif format or line.lstrip().startswith("{"):
             format = "records"
-        if format != "records" or line.strip():
-            yield line, place, format == "records"
+            yield line, place, True
+        else:
+            yield from repeat(("", place, False), blanks)
+            blanks = 0
+            yield line, place, False
 
 
 def _lines(path: FilePath, encoding: str) -> Iterator[tuple[str | EntendreError, str]]:

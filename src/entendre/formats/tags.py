@@ -49,11 +49,9 @@ def read_bio(source: Source) -> Corpus:
 
 
 def looks_like_conll(source: Source) -> bool:
-    """Whether the first lines are columns of which one holds tags."""
+    """Whether most of the first lines are a word and a tag."""
     rows = [_columns(line) for line, _ in islice(source.filled_lines(), _LINES_TO_TELL) if _is_row(line)]
-    return any(len(row) > 1 and row[-1] != "O" and _TAG.fullmatch(row[-1]) for row in rows) or (
-        len(rows) > 1 and all(len(row) > 1 and row[-1] == "O" for row in rows)
-    )
+    return 2 * sum(len(row) > 1 and bool(_TAG.fullmatch(row[-1])) for row in rows) > max(len(rows), 2)
 
 
 def read_conll(source: Source) -> Corpus:

@@ -3,6 +3,7 @@
 An intent is a frame and a slot is an element. A slot that holds only words is also a segment.
 """
 
+import csv
 import re
 from dataclasses import dataclass, field
 from itertools import islice
@@ -12,12 +13,13 @@ from entendre.domain import Corpus
 from entendre.errors import EntendreError
 from entendre.formats.source import Source
 from entendre.records import Element, Frame, Record, Segment
-from entendre.validation import to_record
+from entendre.validation import check_length, to_record
 
 _TOKEN = re.compile(r"\[[^\s\[\]]*|\]|(?:\\[\[\]\\]|[^\s\[\]])+")
 _ESCAPE = re.compile(r"\\([\[\]\\])")
 _LABEL = re.compile(r"\[(IN|SL):(.+)", re.IGNORECASE)
-_TREE = re.compile(r'\s*"?\[IN:', re.IGNORECASE)
+_TREE = re.compile(r'(?:^|(?P<delimiter>[\t,;])) *(?P<quote>"?)\[IN:', re.IGNORECASE)
+_DELIMITER = re.compile(r"[\t,;]")
 _TEXT_HEADINGS = ("utterance", "raw_utterance", "text")
 _LINES_TO_TELL = 10
 
@@ -32,38 +34,52 @@ class _Node:
 
 
 def looks_like_top(source: Source) -> bool:
-    """Whether one of the first lines has a column that is a tree."""
-    lines = islice(source.filled_lines(), _LINES_TO_TELL)
-    return any(_TREE.match(cell) for line, _ in lines for cell in line.split("\t"))
+    """Whether one of the first lines has a cell that is a tree."""
+    return any(_TREE.search(line) for line, _ in islice(source.filled_lines(), _LINES_TO_TELL))
 
 
 def read_top(source: Source) -> Corpus:
-    """Tab-separated rows of an utterance and its tree, or trees alone."""
+    """Rows of an utterance and its tree, or trees alone."""
     records: list[Record] = []
     text_column = None
     for line, place in source.filled_lines():
-        cells = line.split("\t")
-        tree_column = next((at for at, cell in reversed(list(enumerate(cells))) if _TREE.match(cell)), None)
-        if tree_column is None:
-            if records or "[" in line:
-                raise EntendreError("the row has no tree; write one that starts with [IN:", place)
-            headings = [cell.strip().lower() for cell in cells]
-            text_column = next((at for at, name in enumerate(headings) if name in _TEXT_HEADINGS), None)
-            continue
-        # Without headings, the raw utterance comes first, as in the first TOP corpus.
-        column = (text_column or 0) if tree_column > (text_column or 0) else None
         try:
-            records.append(
-                to_record(_record(None if column is None else cells[column], cells[tree_column]), place)
-            )
+            if tree := _TREE.search(line):
+                records.append(to_record(_record(*_text_and_tree(line, tree, text_column)), place))
+                continue
+            cells = [cell.strip('" ').lower() for cell in _DELIMITER.split(line)]
+            named = next((at for at, name in enumerate(cells) if name in _TEXT_HEADINGS), None)
+            if "[" in line or (records and any(cells) and named is None):
+                raise EntendreError("the row has no tree; write one that starts with [IN:")
+            text_column = text_column if named is None else named
         except EntendreError as error:
             raise error.at(place) from None
     return Corpus(records=records)
 
 
+def _text_and_tree(line: str, tree: re.Match[str], text_column: int | None) -> tuple[str | None, str]:
+    if not tree["delimiter"] and text_column is None:
+        return None, line.partition("\t")[0]
+    after = _DELIMITER.search(line, max(line.rfind("]"), 0))
+    delimiter = tree["delimiter"] or (after[0] if after else "\t")
+    if delimiter == "\t" and not tree["quote"]:
+        cells = line.split("\t")  # As published, where a quote is only a quote.
+    else:
+        try:
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True, strict=True))
+        except csv.Error as error:
+            raise EntendreError(f"not a valid row ({error}); check its quotes") from None
+    column = text_column or 0  # Without headings, the raw utterance comes first.
+    trees = [cell for cell in cells if _TREE.match(cell)]
+    if not trees or column >= len(cells) or _TREE.match(cells[column]):
+        raise EntendreError("the row's cells do not fit its header; give an utterance and its tree")
+    return cells[column], trees[-1]
+
+
 def _record(text: str | None, tree: str) -> Record:
     roots, words = _parse(tree)
     text = " ".join(words) if text is None else text
+    check_length(text)
     spans = _locate(words, text)
     segments: list[Segment] = []
     frames = [_frame(root, spans, segments) for root in roots]
@@ -98,21 +114,20 @@ def _parse(tree: str) -> tuple[list[_Node], list[str]]:
 
 def _locate(words: list[str], text: str) -> list[tuple[int, int]]:
     """Each word's place in the raw utterance, which may differ in case and spacing, and hold more words."""
+    spelled_out = "".join(words).lower() == "".join(text.split()).lower()
     spans, at = [], 0
     for word in words:
         start = at + (text[at : at + 1] == " ")
-        if not text.startswith(word, start):
-            start = _search(word, text, at)
-        at = start + len(word)
+        if not (spelled_out and text.startswith(word, start)):
+            start = _search(word, text, at, whole=not spelled_out)
+        at = min(start + len(word), len(text))
         spans.append((start, at))
     return spans
 
 
-def _search(word: str, text: str, at: int) -> int:
+def _search(word: str, text: str, at: int, *, whole: bool) -> int:
     escaped = re.escape(word)
-    if found := re.compile(rf"\s*({escaped})", re.IGNORECASE).match(text, at):
-        return found.start(1)
-    for pattern in (rf"(?<!\w){escaped}(?!\w)", escaped):
+    for pattern in (rf"(?<![^\W\d]){escaped}(?![^\W\d])", escaped)[not whole :]:
         if found := re.compile(pattern, re.IGNORECASE).search(text, at):
             return found.start()
     raise EntendreError(f"the tree's word {word!r} is not in the rest of the utterance; make them agree")

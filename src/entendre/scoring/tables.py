@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from msgspec.structs import asdict
 
+from entendre.drawing.outline import printable
 from entendre.scoring.figures import Confusion, Matches, Rates, Scores, Trees
 
 if TYPE_CHECKING:
@@ -72,14 +73,10 @@ def print_scores(scores: Scores, console: "Console") -> None:
         for column, heading in enumerate(table.headings):
             grid.add_column(heading, justify="left" if column < table.names else "right", overflow="fold")
         for row in table.rows:
-            grid.add_row(*(Text(_printable(cell)) for cell in row))
+            grid.add_row(*(Text(printable(cell)) for cell in row))
         console.print(Text(table.title, style="bold"), grid, "")
     for note in scores.notes:
         console.print(Text(note))
-
-
-def _printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
 
 
 def _details(scores: Scores) -> Iterator[Table]:

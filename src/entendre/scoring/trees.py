@@ -50,10 +50,13 @@ def _parts(reading: Reading) -> tuple[list[str], list[tuple[str, str]], list[tup
 
 
 def _count(pair: Pair) -> Iterator[Counts]:
-    frames, elements, links = zip(_parts(pair.reference), _parts(pair.reading), strict=True)
-    right = set(frames[0]) & set(frames[1])
-    judged = [[element for element in side if element[0] in right] for side in elements]
-    return (_match(*sides) for sides in (frames, judged, links, elements))
+    frames, elements, links = _parts(pair.reference)
+    found_frames, found_elements, found_links = _parts(pair.reading)
+    right = set(frames) & set(found_frames)
+    yield _match(frames, found_frames)
+    yield _match(*([item for item in side if item[0] in right] for side in (elements, found_elements)))
+    yield _match(links, found_links)
+    yield _match(elements, found_elements)
 
 
 def _match(expected: Sequence[Hashable], proposed: Sequence[Hashable]) -> Counts:
