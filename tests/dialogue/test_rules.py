@@ -182,6 +182,16 @@ def test_two_examples_switch_a_cue_off_for_their_attribute():
     assert modes("not [olives](topping)", model) == modes("no [parking](facility)", model) == "-"
 
 
+def test_a_negation_that_the_examples_taught_is_not_lifted():
+    model = trained(extra=("I hate [cheese](-topping)",))
+    assert modes("no [ham](-topping), and I hate [olives](-topping)", model) == "--"
+    assert modes("no [ham](-topping), and I want [olives](-topping)", model) == "-+"
+
+
+def test_a_typed_value_is_read_past_its_negation():
+    assert meaning("any day [except Monday](-date)") == meaning("[except Monday](date)") == "-date=2027-03-08"
+
+
 def test_a_forbidden_negation_makes_the_reading_doubtful():
     result = applied("not [large](size)")
     assert result.segments[0].mode == "+"

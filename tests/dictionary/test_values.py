@@ -129,7 +129,9 @@ def test_blocking_misses_no_name_that_a_full_scan_finds_at_one_edit():
     assert book.sounds
     for name in rng.sample(names, 100):
         at = rng.randrange(len(name))
-        heard = name[:at] + rng.choice(["", "u", "u" + name[at]]) + name[at + 1 :]
+        heard = name[:at] + rng.choice(["u", "u" + name[at], ""]) + name[at + 1 :]
+        if any(map(str.__eq__, heard, heard[1:])):
+            continue  # a doubled letter sounds single, which would be a second edit
         near = [other for other in names if OSA.distance(heard, other) <= 1]
         found = book.near(heard, "xx", strict=False)
         assert (found and found[0]) == (name if near == [name] else None)

@@ -10,6 +10,7 @@ class Habits(Struct, kw_only=True, omit_defaults=True, dict=True):
 
     harmless: list[str] = []  # uses of a cue that do not negate: see `negation.Scope.uses`
     exhaustive: bool = False  # the rules explain the negated examples, so they may also lift a negation
+    negative: list[str] = []  # words said only in or just before negated segments, as "hate" or "far"
     answered: list[str] = []  # roles expected often enough for the engine to have learned their answers
     prepositions: dict[str, list[str]] = {}  # by role, those said just before its values
     names: list[str] = []  # attributes whose values are proper names

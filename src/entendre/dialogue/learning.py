@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from entendre.dialogue.cues import cues_of
 from entendre.dialogue.draft import Draft
 from entendre.dialogue.habits import Habits, role_of
-from entendre.dialogue.negation import negate, scopes, settle_cues
+from entendre.dialogue.negation import WINDOW, negate, scopes, settle_cues
 from entendre.dialogue.retraction import retract
 from entendre.dialogue.rules import Dialogue
 from entendre.dictionary.call import call_for
@@ -33,6 +33,7 @@ def learn_dialogue(dictionary: Dictionary, records: Sequence[Record]) -> Dialogu
 def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
     language = cues_of(dictionary.language)
     ordinary: Counter[str] = Counter()
+    near: dict[bool, set[str]] = {False: set(), True: set()}  # by whether the segment is negated
     capitals: Counter[str] = Counter()
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
     prepositions: defaultdict[str, set[str]] = defaultdict(set)
@@ -45,6 +46,7 @@ def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
             name, lexicon = segment.attribute, dictionary.attributes[segment.attribute]
             low, high = covering(words, segment.start, segment.end)
             outside[low:high] = [""] * (high - low)
+            near[segment.mode == "-"].update(said[max(0, low - WINDOW) : high])
             core = low + margins(words[low:high], language.minor, ())[0]
             lead = [
                 word
@@ -61,6 +63,7 @@ def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
         capitals[name] = sum(1 if phrase[:1].isupper() else -1 for phrase in phrases[:_SEEN])
     asked = Counter(name for record in records if record.context for name in record.context.expects or ())
     return Habits(
+        negative=sorted(near[True] - near[False] - language.close),
         answered=[name for name, count in asked.items() if count >= _ANSWERED],
         prepositions={role: sorted(words) for role, words in prepositions.items() if words},
         names=list(+capitals),

@@ -22,6 +22,7 @@ from entendre.dialogue.draft import Draft, Placed
 from entendre.dictionary.carriers import spell
 from entendre.words.tokeniser import HYPHEN, JOINED
 
+WINDOW = 2  # words before a segment that may account for its mode
 _REACH = 6  # words between a cue and its segment
 _LINK = 3  # words between two segments of one scope
 
@@ -97,6 +98,12 @@ def scopes(draft: Draft) -> Iterator[Scope]:
 def _is_spared(draft: Draft, placed: Placed, found: list[Scope]) -> bool:
     """Whether the turn's cues are all accounted for without this segment."""
     if any(at in draft.cued for at in range(placed.low, placed.high)):
+        return False
+    valued = {at for run in draft.values_of(draft.lexicon(placed)) for at in range(*run)}
+    window = range(max(0, placed.low - WINDOW), placed.high)
+    if any(
+        draft.said[at] in draft.habits.negative for at in window if at not in valued and at not in draft.cued
+    ):
         return False
     return bool(found) or any(cue.kind == CORRECTION and cue.high <= placed.low for cue in draft.cues)
 

@@ -86,7 +86,7 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
                 return None, _BY_DEFAULT  # "wifi" asks for it as a statement, and about it as a question
             if found := _exact(key, text, books):
                 return found
-        return self._matched(text, mode, call) or self._worded(text, mode, books)
+        return self._matched(text, mode, call) or self._worded(text, mode, call)
 
     def spans(self, text: str, call: Call) -> list[tuple[int, int]]:
         """The start and end of each match of the patterns and of the type."""
@@ -115,9 +115,13 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
             for word in split(text)
         )
 
-    def _worded(self, text: str, mode: Mode, books: list[Phrasebook]) -> Found | None:
-        words = split(text)
+    def _worded(self, text: str, mode: Mode, call: Call) -> Found | None:
+        words, books = split(text), self.books(call)
         found = self._listed(text, words, books)
+        if not found and self.reader and mode == "-" and words:
+            # A reader refuses "except Monday", lest it give Monday. Here the mode carries the exception.
+            inner = (text[core[0].start : core[-1].end] for core in cores(words, self.carriers))
+            found = next(filter(None, (self._matched(part, mode, call) for part in inner)), None)
         if not found and self.wordy:
             found = self._among_others(words, books)
         if not found and self.paraphrases and not self._counts(text):
