@@ -20,3 +20,4 @@ REQUEST_BYTES = 8 * 2**20  # in the body of one HTTP request
 MESSAGE_BYTES = 2**20  # in one request from Rasa or event from Wyoming
 REQUEST_DEPTH = 64  # of JSON arrays and objects within one another, in a request
 BATCH = 10_000  # records in one HTTP request
+ALIGNED_SEGMENTS = 1_000  # in one turn, for the understanding error rate

@@ -62,6 +62,14 @@ def test_a_domain_beside_the_splits_gives_its_examples_to_training_only(tmp_path
     assert "log.jsonl: not read" in test.notes[0]
 
 
+def test_examples_beside_a_domain_are_read_and_its_lists_are_not(tmp_path):
+    put(tmp_path, "more.jsonl")
+    write(tmp_path, "domain.yml", DOMAIN)
+    write(tmp_path, "cities.csv", "value,synonyms\nRome,Roma\n")
+    write(tmp_path, "sheet.csv", "text,intent\ntyped,go\n")
+    assert texts(tmp_path) == ["declared", "more.jsonl", "typed"]
+
+
 def test_a_folder_without_splits_is_read_whole(tmp_path):
     put(tmp_path, "b.jsonl", "train_times.jsonl", "inner/c.jsonl", ".hidden.jsonl")
     write(tmp_path, "docs/README.md", "# About")

@@ -98,8 +98,8 @@ def test_json_may_be_a_list_or_span_lines(tmp_path):
 
 
 def test_hypotheses_keep_confidence_alternatives_and_errors(tmp_path):
-    lines = '{"text": "a", "confidence": 0.6, "alternatives": [{"text": "b", "confidence": 0.3}]}\n'
-'{"error": "no"}'
+    best = {"text": "a", "confidence": 0.6, "alternatives": [{"text": "b", "confidence": 0.3}]}
+    lines = f"{json.dumps(best)}\n{json.dumps({'error': 'no'})}"
     result, error = read_hypotheses(write(tmp_path, "a.jsonl", lines))
     assert (result.confidence, result.alternatives[0].text, error.problem) == (0.6, "b", "no")
     assert read_hypotheses(write(tmp_path, "a.conll", FILES["words.conll"]))[0].intent == "réserver"

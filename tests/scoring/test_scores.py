@@ -69,6 +69,12 @@ def test_alignment_costs_are_those_of_sclite_and_not_levenshtein():
     assert count_edits("abcde", "dexyz") == (0, 3, 3)
 
 
+def test_a_turn_too_long_to_align_keeps_its_other_figures():
+    records = [Record(text="x", segments=[Segment(attribute="a", value=n) for n in range(1_001)])]
+    scores = score(records, records)
+    assert (scores.understanding, scores.triples.f1) == (None, 1) and "1,000" in scores.notes[0]
+
+
 def tree(name, *leaves, **nested):
     return Frame(
         name, [*map(Element, leaves), *(Element(role, frame=inner) for role, inner in nested.items())]

@@ -132,14 +132,23 @@ def _read_folder(source: Source, format: str | None) -> Iterator[tuple[str, Corp
         return
     holds_corpora = folders == {*entries} and all(_splits(_entries(inner)) for inner in folders)
     if not holds_corpora and (bot := _read_bot(source, format)):
-        bot.notes += _unread([entry for entry in entries if extension(entry) in jsonl.EXTENSIONS])
         yield name, bot
+        beside = (replace(source, path=entry) for entry in entries if entry not in folders)
+        yield from ((str(file.path), _read_file(file, None)) for file in beside if _holds_examples(file))
         return
     for entry in entries:
         if entry in folders:
             yield from () if entry.is_symlink() else _read(replace(source, path=entry), format)
         elif format or extension(entry) not in _PROSE:
             yield str(entry), _read_file(replace(source, path=entry), format)
+
+
+def _holds_examples(source: Source) -> bool:
+    """Whether a file beside a bot's own is a corpus, and not one of its lists."""
+    format = None if extension(source.path) in _PROSE else tell_format(source)
+    return format in ("records", "massive", "conll", "top") or (
+        format == "csv" and sheets.has_intents(source)
+    )
 
 
 def _read_splits(

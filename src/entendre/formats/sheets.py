@@ -41,6 +41,12 @@ class _Layout(NamedTuple):
     id: int | None = None
 
 
+def has_intents(source: Source) -> bool:
+    """Whether the header names both texts and intents."""
+    layout = _find_header(source)
+    return layout is not None and layout.intent is not None
+
+
 def read_sheet(source: Source) -> Corpus:
     """A record for each row under the header. Other columns are ignored."""
     layout = _find_header(source) or _two_columns(source)

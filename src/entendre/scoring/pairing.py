@@ -48,7 +48,12 @@ def pair_up(references: Iterable[Reading], hypotheses: Iterable[Hypothesis]) -> 
         reading = answer if isinstance(answer, Result) else as_result(answer)
         if not has_segments and not reference.frames:
             reading = _intent_alone(reading)
-        pairs.append(Pair(reference, reading, is_right(reference, reading), False))
+        try:
+            pairs.append(Pair(reference, reading, is_right(reference, reading), False))
+        except RecursionError:
+            raise EntendreError(
+                "a value is nested too deeply to compare; flatten it", reference.place
+            ) from None
     return pairs
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import UNSET
 
+from entendre import limits
 from entendre.readings.correctness import Reading, intent_of, same_text
 from entendre.scoring import confidence, segments
 from entendre.scoring.figures import Scores, accuracy
@@ -50,7 +51,13 @@ def _add_intents(scores: Scores, pairs: Sequence[Pair]) -> None:
 def _add_segments(scores: Scores, pairs: Sequence[Pair]) -> None:
     turns = [segments.triples_of(pair) for pair in pairs]
     tally, scores.turn_accuracy = segments.tally_triples(pairs, turns)
-    scores.triples, scores.understanding = tally.total(), understanding(turns)
+    scores.triples = tally.total()
+    if all(len(side) <= limits.ALIGNED_SEGMENTS for turn in turns for side in turn):
+        scores.understanding = understanding(turns)
+    else:  # Alignment alone is quadratic.
+        scores.notes.append(
+            f"No understanding error rate: a turn has over {limits.ALIGNED_SEGMENTS:,} segments."
+        )
     placed = {segment.start is not None for pair in pairs for segment in pair.reference.segments}
     reworded = sum(not same_text(pair.reference, pair.reading) for pair in pairs)
     if True in placed and reworded:
