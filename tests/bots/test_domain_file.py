@@ -30,6 +30,7 @@ def test_attributes_are_read_whole(domain):
         "code": Attribute(patterns=["[A-Z]\\d+"]),
         "note": Attribute(),
     }
+    assert corpus.places["paid"].endswith("bot.yml:5")
 
 
 def test_yaml_turns_no_word_into_another_type(domain):
@@ -237,8 +238,8 @@ def test_the_starter_never_overwrites(tmp_path):
 
 
 _KEYS = """attributes intents parts examples out_of_scope frames rules specifier_rules include values file
-    patterns type modes text record context constants samples expects elements value synonyms path a nlu intent
-    lookup regex synonym entities pipeline name slots utterances entity"""
+    patterns type modes text record context constants samples expects elements value synonyms path a nlu
+    intent lookup regex synonym entities pipeline name slots utterances entity"""
 _WORDS = ["a", "''", "1", "null", "number", "entity", "'{a}'", "<a>", "(a|)", "'[x](a)'", "'[a]'", "a=1", "."]
 _TREES = st.recursive(
     st.sampled_from(_WORDS),

@@ -99,7 +99,15 @@ def test_the_three_formats_give_one_bot(write, name, text, line):
         "flight": Attribute(patterns=["[A-Z]{2}\\d+"], open=True),
     }
     assert corpus.records[0].place.endswith(f"{name}:{line}")
-    assert corpus.notes == []
+    assert [note.rpartition(" ")[2] for note in corpus.notes] == ["metadata"] * (name == "nlu.yml")
+
+
+@pytest.mark.parametrize(("start", "end"), [(2, 6), (3, 8)])
+def test_decomposed_accents_do_not_move_a_span(write, start, end):
+    entity = {"start": start, "end": end, "entity": "city", "value": "Se\u0300te"}
+    example = {"text": "a\u0300 Se\u0300te ce soir", "intent": "i", "entities": [entity]}
+    path = write("nlu.json", json.dumps({"rasa_nlu_data": {"common_examples": [example]}}))
+    assert to_markup(read_bot(path).records[0]) == "à [Sète](city) ce soir"
 
 
 def test_a_group_is_a_nested_frame(nlu):

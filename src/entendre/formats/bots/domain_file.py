@@ -43,7 +43,10 @@ def read_domain(files: dict[Path, str], encoding: str) -> Corpus:
     domain = read_declarations(documents, encoding)
     if domain.language is None:
         raise EntendreError("the domain does not give its language; add one, as in `language: en`", first)
-    return read_examples(documents, domain)
+    corpus = read_examples(documents, domain)
+    names = [name for document in documents for name, _ in document.get("attributes").pairs()]
+    corpus.places = {name.name(): name.place for name in names}
+    return corpus
 
 
 def _include(

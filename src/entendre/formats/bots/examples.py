@@ -137,8 +137,9 @@ def _context(group: Node, outer: Context | None) -> Context:
 def _sample(templates: Sequence[_Template], sampler: Sampler) -> list[list[Record]]:
     widths, samples = [], []
     try:
-        for pieces, line, _ in templates:  # noqa: B007
-            widths.append(sampler.measure(pieces).width)
+        for template in templates:
+            line = template.line
+            widths.append(sampler.measure(template.pieces).width)
         for (pieces, line, settings), quota in zip(templates, quotas(widths), strict=True):
             samples.append(sampler.sample(pieces, settings.intent, settings.samples or quota))
             for record in samples[-1]:

@@ -132,7 +132,7 @@ def _table(text: str, path: Path, columns: list[str], synonyms: list[str]) -> It
     line = skipped + 1
     try:
         for row in rows:
-            cells = [cell.strip() for cell in row] + [""] * (len(header) - len(row))
+            cells = [" ".join(cell.split()) for cell in row] + [""] * (len(header) - len(row))
             if any(cells[len(header) :]):
                 raise EntendreError(
                     f"the row has more cells than the header's {len(header)}; quote a cell that holds "
@@ -145,7 +145,7 @@ def _table(text: str, path: Path, columns: list[str], synonyms: list[str]) -> It
             if said and not cells[column]:
                 raise EntendreError("the row has synonyms but no value; add it", f"{path}:{line}")
             if cells[column] and _heading(cells[column]) != header[column]:
-                yield Entry(" ".join(cells[column].split()), said)
+                yield Entry(cells[column], said)
             line = skipped + rows.line_num + 1
     except csv.Error as error:
         raise EntendreError(f"not valid CSV ({error}); check its quotes", f"{path}:{line}") from None

@@ -53,6 +53,9 @@ def read_rasa(files: dict[Path, str], encoding: str) -> Corpus:
         records=records,
         domain=Domain(language=project.language, attributes=attributes),
         notes=_notes(project),
+        places={
+            str(listing.name): listing.place for listing in project.listings if listing.kind != "synonym"
+        },
     )
 
 
@@ -169,5 +172,5 @@ def _notes(project: Project) -> list[str]:
         more = f" (also at {', '.join(places[1:4])}; {len(places)} in all)" if places[1:] else ""
         notes.append(f"{places[0]}: brackets that are no markup stay text, as in Rasa{more}")
     if left := [*project.dialogue, *(["pipeline"] if project.pipeline else [])]:
-        notes.append(f"not carried over, as they are no training data for understanding: {', '.join(left)}")
+        notes.append(f"not carried over, since a model only understands turns: {', '.join(left)}")
     return notes

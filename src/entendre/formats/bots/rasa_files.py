@@ -12,7 +12,7 @@ from msgspec import UNSET, Struct
 from entendre.errors import EntendreError
 from entendre.formats.bots.declarations import language_code
 from entendre.formats.bots.json_files import JsonFile
-from entendre.formats.bots.nodes import Node, suggestion
+from entendre.formats.bots.nodes import Node, composed, suggestion
 from entendre.formats.text import read_text
 from entendre.validation import check_length
 
@@ -82,6 +82,7 @@ class Project:
 
     def _yaml_lines(self, examples: Node) -> list[Node]:
         if isinstance(examples.content, list):
+            self.dialogue |= {"metadata": None for item in examples.items() if item.get("metadata").content}
             return [item.get("text") if item.is_mapping else item for item in examples.items()]
         lines = []
         for line in examples.lines():
@@ -115,8 +116,10 @@ class Project:
     def add_json(self, path: Path, text: str, encoding: str) -> None:
         """Add a `rasa_nlu_data` file."""
         file = JsonFile(path, text, "Rasa")
-        data, place = file.whole(_Json).rasa_nlu_data, str(path)
-        self.examples += [file.item(raw, Example) for raw in data.common_examples]
+        for raw in file.whole(_Json).rasa_nlu_data.common_examples:
+            example, place = file.item(raw, Example)
+            self.examples.append((_composed(example), place))
+        data, place = JsonFile(path, composed(text), "Rasa").whole(_Json).rasa_nlu_data, str(path)
         self.listings += [Listing("synonym", s.value, s.synonyms, place) for s in data.entity_synonyms]
         self.listings += [Listing("regex", r.name, [r.pattern], place) for r in data.regex_features]
         for table in data.lookup_tables:
@@ -170,6 +173,23 @@ def _entities(found: re.Match[str]) -> list[Entity]:
             f'the label {found["json"][:80]!r} is unreadable ({error}); write {{"entity": "name"}}'
         ) from None
     return entities if isinstance(entities, list) else [entities]
+
+
+def _composed(example: Example) -> Example:
+    """The example with its accents composed. Its values show whether its offsets already count them so."""
+    text, entities = composed(example.text), example.entities or []
+    for entity in entities:
+        entity.entity = composed(entity.entity)
+        entity.value = composed(entity.value) if isinstance(entity.value, str) else entity.value
+    if text != example.text and not any(
+        text[e.start : e.end] == e.value != composed(example.text[e.start : e.end]) for e in entities
+    ):
+        for entity in entities:
+            entity.start, entity.end = (
+                at - len(example.text[:at]) + len(composed(example.text[:at]))
+                for at in (entity.start, entity.end)
+            )
+    return Example(text, example.intent and composed(example.intent), entities)
 
 
 class _Synonym(Struct):

@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from entendre.domain import Attribute, Corpus, Domain, Entry
 from entendre.errors import EntendreError
+from entendre.formats.bots.declarations import language_code
 from entendre.formats.bots.domain_file import YAML_SUFFIXES
 from entendre.formats.bots.json_files import JsonFile
 from entendre.formats.bots.lists import label_with_synonyms, merged, phrases
@@ -88,9 +89,10 @@ def read_snips(files: dict[Path, str], encoding: str) -> Corpus:
                 else:
                     examples += _yaml_examples(document)
             continue
-        file = JsonFile(path, text, "Snips")
+        file = JsonFile(path, composed(text), "Snips")
         if "intents" in file.whole(dict[str, msgspec.Raw]):
             dataset = file.whole(_Dataset)
+            dataset.language = dataset.language and language_code(Node(dataset.language, str(path), 1))
             if language and dataset.language not in (None, language):
                 problem = (
                     f"the language is {dataset.language!r} here and {language!r} before; train them apart"

@@ -106,7 +106,7 @@ def _reads_back(line: str, record: Record) -> bool:
     return meaning(again) == meaning(record)
 
 
-def meaning(record: Record) -> Any:
+def meaning(record: Record) -> tuple[str | None, list[str], list[str]]:
     """The record's words and labels, whatever the order of its lists and the offsets of its frames."""
     segments = [repr((s.mode, s.attribute, s.specifier, s.value, s.start, s.end)) for s in record.segments]
 
