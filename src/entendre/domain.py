@@ -78,3 +78,4 @@ class Corpus(Struct, kw_only=True):
     records: list[Record] = []
     domain: Domain = field(default_factory=Domain)
     notes: list[str] = []
+    places: dict[str, str] = {}  # where each attribute is declared

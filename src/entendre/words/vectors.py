@@ -68,6 +68,7 @@ def select(pretrained: Pretrained, texts: Sequence[str]) -> Vectors:
         if len(spelled[word]) <= _LONGEST_PIECE and len(spelled[word]) >= len(pretrained.pieces[row]):
             variants.setdefault((spelled[word], pretrained.opens_word[row]), []).append(row)
     chosen = _likeliest(list(variants), texts)
+    chosen.sort(key=lambda piece: (len(piece[0]) == 1, variants[piece][0]))  # Single letters are listed by code.
     rows = [variants[piece] for piece in chosen]
     sizes = np.array([len(group) for group in rows])
     table = np.add.reduceat(pretrained.table[np.concatenate(rows)], np.cumsum(sizes) - sizes)
@@ -99,10 +100,13 @@ def _likeliest(pieces: list[tuple[str, bool]], texts: Sequence[str]) -> list[tup
 
 
 @leaf
-def embed(pieces: Pieces, letters: Ints, whole: np.uint64, out: Floats, row: int) -> None:
-    """Write a word's vector to `out[row]`, which is zero. `whole` is the word's key."""
+def embed(pieces: Pieces, letters: Ints, whole: np.uint64, out: Floats, row: int) -> int:
+    """Write a word's vector to `out[row]`, which is zero, and return how rare the word is, in a few grades.
+
+    `whole` is the word's key. A word is rarer the later its piece stands in the table, or the more it has.
+    """
     slots, table, scale = pieces
-    at = 0
+    at = rarity = 0
     while at < len(letters):
         piece, end = (find(slots, whole) if at == 0 else ABSENT), len(letters)
         if piece == ABSENT:
@@ -115,6 +119,7 @@ def embed(pieces: Pieces, letters: Ints, whole: np.uint64, out: Floats, row: int
                 if found != ABSENT:
                     piece, end = found, stop + 1
         if piece != ABSENT:
+            rarity = max(rarity, 20) + 1 if at else int(1.5 * math.log(piece + 1.0))
             factor = scale[piece]
             for column in range(out.shape[1]):
                 out[row, column] += factor * np.float32(table[piece, column])
@@ -122,3 +127,4 @@ def embed(pieces: Pieces, letters: Ints, whole: np.uint64, out: Floats, row: int
     factor = np.float32(1.0 / math.sqrt(dot(out, row, out, row) + 1e-12))
     for column in range(out.shape[1]):
         out[row, column] *= factor
+    return min(rarity, 23)

@@ -26,6 +26,14 @@ class Batch(NamedTuple):
     gram_counts: Floats
     numbers: Ints  # runs of: hashes of `expects`; (text, start, end, source, attribute); allowed roots
 
+    def likeliest(self) -> Ints:
+        """Each turn's first text that is not its prompt."""
+        return self.turns[:-1, TEXTS] + self.turns[:-1, PROMPTED]
+
+    def spoken(self) -> Table:
+        """For each turn, whether that text has any word."""
+        return np.diff(self.first)[self.likeliest()] > 0
+
 
 class Request(Struct, gc=False):
     """One turn, before packing."""

@@ -26,7 +26,7 @@ from entendre.maths.recurrent import run
 from entendre.maths.tables import with_room
 
 # What `read_turns` finds. A tree's chunks end at `end`, come parents first, and count owners from its root.
-TREE = np.dtype([("turn", "i4"), ("path", "i4"), ("end", "i4"), ("root", "i4"), ("p", "f8"), ("root_p", "f8")])
+TREE = np.dtype([("turn", "i4"), ("path", "i4"), ("end", "i4"), ("root", "i4"), ("p", "f8"), ("stray", "f8")])
 CHUNK = np.dtype([("label", "i4"), ("start", "i4"), ("end", "i4"), ("owner", "i4"), ("p", "f8")])
 ACT = np.dtype([("turn", "i4"), ("act", "i4"), ("p", "f8")])
 
@@ -41,16 +41,17 @@ _UNCOVERED = 12.0  # the cost of leaving a given segment's word out of a frame
 
 @kernel
 def read_turns(network: Network, batch: Batch, n: int, width: int, given: bool) -> tuple[Table, Table, Table, Floats]:
-    """The `n` best trees of each text, each turn's acts, and its best root's score in each classifier."""
+    """The `n` best trees of each text, each turn's acts, and the scores that tell if it is out of scope."""
     turns, roots = len(batch.turns) - 1, len(network.layout.roots)
     trees, chunks, acts = np.empty(turns * n, TREE), np.empty(4 * turns * n, CHUNK), np.empty(turns, ACT)
     links = np.empty(64, _LINK)
-    strength = np.zeros((turns, 2), np.float32)
-    prior = np.empty(roots, np.float32)
+    strength = np.zeros((turns, 4), np.float32)
+    rejection = network.classifier.rejection
+    prior = np.empty(roots - (len(rejection) > 0), np.float32)
     tree_count = chunk_count = act_count = 0
     for turn in range(turns):
         likeliest = batch.turns[turn, TEXTS] + batch.turns[turn, PROMPTED]
-        classified = False
+        classified, stray = False, 0.0
         for text in range(likeliest, batch.turns[turn + 1, TEXTS]):
             if not 0 < batch.first[text + 1] - batch.first[text] <= limits.WORDS:
                 continue
@@ -60,7 +61,7 @@ def read_turns(network: Network, batch: Batch, n: int, width: int, given: bool) 
                 classified = True
                 scores = classify(network.classifier, summarise(batch, turn, seen, outputs))
                 allowed = batch.numbers[batch.turns[turn, ALLOWED] : batch.turns[turn + 1, EXPECTS]]
-                _root_probabilities(scores, allowed, prior, strength[turn])
+                stray = _weigh_roots(scores, allowed, rejection, prior, strength[turn])
                 acts = with_room(acts, act_count + scores.shape[1] - roots)
                 for act in range(scores.shape[1] - roots):
                     chance = 1 / (1 + math.exp(3 - 0.5 * (scores[0, roots + act] + scores[1, roots + act])))
@@ -78,13 +79,14 @@ def read_turns(network: Network, batch: Batch, n: int, width: int, given: bool) 
                 chunk_count += links[last].rank
                 tree = trees[tree_count]
                 tree.turn, tree.path, tree.end = turn, text - likeliest, chunk_count
-                tree.root, tree.root_p, tree.p = links[root].label, links[root].p, math.exp(found[rank].score)
+                tree.root, tree.stray, tree.p = links[root].label, stray, math.exp(found[rank].score)
                 tree_count += 1
     return trees[:tree_count], chunks[:chunk_count], acts[:act_count], strength
 
 
 @leaf
-def _root_probabilities(scores: Floats, allowed: Ints, prior: Floats, strength: Floats) -> None:
+def _weigh_roots(scores: Floats, allowed: Ints, rejection: Floats, prior: Floats, strength: Floats) -> float:
+    """Write each root's probability if the turn is in scope, and return the probability that it is not."""
     best = 0
     for root in range(len(prior)):
         prior[root] = -np.inf if len(allowed) else 0.5 * (scores[0, root] + scores[1, root])
@@ -92,8 +94,14 @@ def _root_probabilities(scores: Floats, allowed: Ints, prior: Floats, strength: 
         prior[root] = 0.5 * (scores[0, root] + scores[1, root])
     for root in range(len(prior)):
         best = root if prior[root] > prior[best] else best
-    strength[0], strength[1] = scores[0, best], scores[1, best]
     softmax(prior)
+    if not len(rejection):
+        return 0.0
+    odds = rejection[4]
+    for model in range(2):
+        strength[model], strength[2 + model] = scores[model, best], scores[model, len(prior)]
+        odds += rejection[model] * strength[model] + rejection[2 + model] * strength[2 + model]
+    return 1 / (1 + math.exp(-odds))
 
 
 @leaf

@@ -26,6 +26,7 @@ class Classifier(NamedTuple):
     sparse: Sparse
     by_vector: Floats
     by_state: Floats
+    rejection: Floats  # see `scope`; empty unless the last root is OUT_OF_SCOPE
 
 
 class Summary(NamedTuple):

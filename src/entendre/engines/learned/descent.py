@@ -15,7 +15,7 @@ from entendre.engines.learned.encoder import inputs_of, learn_rows, place_in
 from entendre.engines.learned.labels import HELD, MOVE, PARTS, ROW, TAG, Layout
 from entendre.engines.learned.marks import SEEN, TYPED
 from entendre.engines.learned.network import Network
-from entendre.engines.learned.observation import FORM, GAP, Observation, observe
+from entendre.engines.learned.observation import FORM, GAP, RARITY, Observation, observe
 from entendre.engines.learned.tagger import CUES, Tagger, cues_at, emissions, trellis_of, trusts
 from entendre.maths.arrays import Doubles, Floats, Ints, Keys, Longs, Table
 from entendre.maths.compiled import inner, kernel, leaf
@@ -145,7 +145,7 @@ def _hide(seen: Observation, own: Ints, rates: Rates, clock: Longs) -> tuple[int
     for word in range(len(facts)):
         draw = _draw(clock), _draw(clock), _draw(clock)
         if draw[0] < rates.drop_word:
-            for fact in range(FORM if draw[1] < 0.5 else 2):
+            for fact in range(RARITY if draw[1] < 0.5 else 2):
                 facts[word, fact] = 0
         if draw[2] < rates.drop_vector:
             for column in range(seen.vectors.shape[1]):

@@ -9,7 +9,7 @@ from entendre.engines.learned.batch import Batch
 from entendre.engines.learned.classifier import Classifier
 from entendre.engines.learned.descent import Optimiser, Rates, Targets, descend
 from entendre.engines.learned.encoder import TYPE_ROOM, Encoder
-from entendre.engines.learned.labels import MOVE, Inventory
+from entendre.engines.learned.labels import MOVE, OUT_OF_SCOPE, Inventory
 from entendre.engines.learned.marks import LISTED, SOURCES
 from entendre.engines.learned.network import Network, Weights
 from entendre.engines.learned.observation import Lexicon
@@ -20,9 +20,9 @@ from entendre.maths.hashing import index_of
 from entendre.maths.recurrent import Recurrent
 
 RATES = Rates(
-    dense=0.004,
-    rows=0.3,
-    parts=0.1,
+    dense=0.003,
+    rows=0.1,
+    parts=0.05,
     tag_sparse=0.05,
     moves=0.1,
     turn_sparse=0.2,
@@ -36,15 +36,15 @@ RATES = Rates(
     drop_mark=0.4,
     drop_gap=1.0,
     drop_context=0.25,
-    drop_input=0.2,
+    drop_input=0.3,
     drop_output=0.2,
-    drop_cues=0.5,
+    drop_cues=0.0,
     group=8.0,
 )
 _INPUTS = 64
 _UNITS = 64
 _STEP = 256  # examples between two looks at the room left in the sparse weights
-K = dict(proj=0.5, bias=0.5)
+K = dict(proj=0.2, bias=0.5)
 
 
 class Learner:
@@ -82,7 +82,7 @@ class Learner:
         (tag_sparse, tagging), (turn_sparse, classifying) = sparse.empty(), sparse.empty()
         part_rows = random.normal(0, 0.02, (parts, 2 * _UNITS)).astype(np.float32)
         self._tagger = Tagger(part_rows, tag_sparse, _zeros(moves), trust, types)
-        self._classifier = Classifier(turn_sparse, _zeros(outputs, dimensions), _zeros(outputs, 2 * _UNITS))
+        self._classifier = Classifier(turn_sparse, _zeros(outputs, dimensions), _zeros(outputs, 2 * _UNITS), np.array([0, 0, 0, 0, -50] if inventory.labels[inventory.roots[-1]] == OUT_OF_SCOPE else [], np.float32))
 
         slope, *layer_slopes = _views(dense[1], shapes)
         squares = (_zeros(size) + 1 for size in (len(rows), parts, moves, len(trust), 2 * outputs))
@@ -120,6 +120,7 @@ class Learner:
             sparse.pack(classifier.sparse),
             classifier.by_vector.copy(),
             classifier.by_state.copy(),
+            classifier.rejection.copy(),
         )
 
 

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from msgspec import Struct
 
-from entendre.engines.learned.batch import PROMPTED, TEXTS, Batch, Request
+from entendre.engines.learned.batch import Batch, Request
 from entendre.engines.learned.chunks import Chunk
 from entendre.engines.learned.descent import Targets
-from entendre.engines.learned.labels import ALONE, BEGIN, END, INSIDE, UNNAMED, Inventory, Label
+from entendre.engines.learned.labels import ALONE, BEGIN, END, INSIDE, OUT_OF_SCOPE, SEVERAL, UNNAMED, Inventory, Label
+from entendre.engines.learned.observation import Lexicon, facts_of
+from entendre.maths.arrays import Keys, Longs
 from entendre.records import Mode
 
 
@@ -21,11 +23,13 @@ class Lesson(Struct, gc=False):
     tagged: bool = True  # False for a recogniser's words, to which the offsets do not apply
 
 
-def take_inventory(roots: Sequence[Chunk], roles: Mapping[str, tuple[Sequence[str], Sequence[Mode]]]) -> Inventory:
+def take_inventory(roots: Sequence[Chunk], roles: Mapping[str, tuple[Sequence[str], Sequence[Mode]]], rejects: bool) -> Inventory:
     """The labels of these trees. Where an attribute stands, so may each of its `roles` (specifiers, modes)."""
     inside: dict[str | None, dict[Label, None]] = {}
     labels = dict.fromkeys(root.label for root in roots)
-    named = [label for label in labels if label != UNNAMED] or [UNNAMED]
+    named = [label for label in labels if label not in (UNNAMED, OUT_OF_SCOPE)] or [UNNAMED]
+    named += [OUT_OF_SCOPE] if rejects else []
+    labels.update(dict.fromkeys(named))
     for root in roots:
         for chunk in root.walk():
             if chunk.children:
@@ -47,7 +51,13 @@ def take_inventory(roots: Sequence[Chunk], roles: Mapping[str, tuple[Sequence[st
 
 def _family(label: Label) -> str | None:
     """A frame holds the same labels in whatever role it stands."""
-    return "\0several" if label.element == "" and label.frame == "" else label.frame
+    return "\0several" if label == SEVERAL else label.frame
+
+
+def row_keys(lexicon: Lexicon, batch: Batch, turns: Longs) -> Keys:
+    """The facts and keys of context that get a learned row: those that these turns hold more than once."""
+    keys, counts = np.unique(facts_of(lexicon, batch, np.unique(turns[turns < len(batch.turns) - 1])), return_counts=True)
+    return keys[counts > (1 if lexicon.pieces.table.size else 0)]
 
 
 def targets_of(lessons: Sequence[Lesson], batch: Batch, inventory: Inventory, attributes: Sequence[str]) -> Targets:
@@ -89,8 +99,7 @@ def targets_of(lessons: Sequence[Lesson], batch: Batch, inventory: Inventory, at
             else:
                 add_frame(child, origin, start, stop)
 
-    texts = (batch.turns[:-1, TEXTS] + batch.turns[:-1, PROMPTED]).tolist()
-    for lesson, text in zip(lessons, texts, strict=True):
+    for lesson, text in zip(lessons, batch.likeliest().tolist(), strict=True):
         examples.append((position.get(number[lesson.root.label], -1), len(frames), len(acts)))
         acts += lesson.acts
         if lesson.tagged:

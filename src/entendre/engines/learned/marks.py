@@ -4,6 +4,7 @@ Phrases are compared by their letters alone, so "Saint-Étienne", "saint etienne
 """
 
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -31,13 +32,32 @@ class Automaton(NamedTuple):
 def phrase_table(phrases: Mapping[tuple[int, int], Sequence[str]]) -> StoredSparse:
     """From the phrases of each (attribute, source), a table of their counts. Their beginnings have no cells."""
     words = tokenise([phrase for run in phrases.values() for phrase in run])
-    outputs = np.repeat([2 * what + source for what, source in phrases], [len(run) for run in phrases.values()])
+    outputs = np.array([2 * what + source for what, source in phrases], np.int64).repeat(
+        np.array([len(run) for run in phrases.values()], np.int64)
+    )
     spoken = np.diff(words.first) > 0
     keys, rows = np.unique(_running_keys(words.first, words.table, words.letters), return_inverse=True)
     whole = rows[words.first[1:][spoken] - 1]
     cells, counts = np.unique((whole << 32) + outputs[spoken].astype(np.int64), return_counts=True)
     first = offsets_of(np.bincount(cells >> 32, minlength=len(keys)))
     return StoredSparse(keys, first, (cells & 0xFFFFFFFF).astype(np.int32), counts.astype(np.float32))
+
+
+def find_phrases(listed: Mapping[int, Sequence[str]], texts: Sequence[str]) -> list[tuple[int, int, int, int, int]]:
+    """Where each attribute's phrases stand in the texts: (text, start, end, LISTED, attribute)."""
+    table = phrase_table({(attribute, LISTED): run for attribute, run in listed.items()}).unpack()
+    first, words, letters = tokenise(texts)
+    return [
+        (text, int(words["start"][at + low]), int(words["end"][at + high - 1]), LISTED, attribute)
+        for text, (at, stop) in enumerate(pairwise(first.tolist()))
+        for low, high, _, attribute, _ in _marks_of(table, words[at:stop], letters).tolist()
+    ]
+
+
+@kernel
+def _marks_of(phrases: Sparse, words: Table, letters: Ints) -> Table:
+    marks = np.empty(16 * len(words), MARK)
+    return marks[: mark_phrases(phrases, words, letters, marks, 0)]
 
 
 @kernel

@@ -60,6 +60,7 @@ class Weights(Struct):
     turn_sparse: StoredSparse
     by_vector: Floats
     by_state: Floats
+    rejection: Floats
 
     def unpack(self, lexicon: Lexicon, layout: Layout, parts: int, types: Ints, acts: int) -> Network:
         """The form that compiled code reads, once every shape is known to fit."""
@@ -79,6 +80,7 @@ class Weights(Struct):
         check_shape("mark weights", self.trust, 2 * SOURCES)
         check_shape("turn weights", self.by_vector, outputs, dimensions)
         check_shape("turn weights", self.by_state, outputs, 2 * units)
+        check_shape("rejection", self.rejection, 5 if len(self.rejection) and len(layout.roots) > 1 else 0)
         self.tag_sparse.check(parts)
         self.turn_sparse.check(outputs)
         slots = index_of(self.row_keys, marks + np.arange(len(self.row_keys)))
@@ -87,5 +89,5 @@ class Weights(Struct):
             layout,
             Encoder(slots, self.rows, self.projection, self.layer),
             Tagger(self.parts, self.tag_sparse.unpack(), self.moves, self.trust, types),
-            Classifier(self.turn_sparse.unpack(), self.by_vector, self.by_state),
+            Classifier(self.turn_sparse.unpack(), self.by_vector, self.by_state, self.rejection),
         )

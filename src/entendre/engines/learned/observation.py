@@ -6,14 +6,14 @@ import numpy as np
 
 from entendre.engines.learned.batch import ALLOWED, EXPECTS, PROMPTED, SPANS, TEXTS, Batch
 from entendre.engines.learned.marks import MARK, Automaton, add_mark, mark_phrases, mark_types, symbol_of
-from entendre.maths.arrays import Floats, Ints, Keys, Table
+from entendre.maths.arrays import Floats, Ints, Keys, Longs, Table
 from entendre.maths.compiled import inner, kernel, leaf
 from entendre.maths.sparse import Sparse
 from entendre.words.tokeniser import extend_key
 from entendre.words.vectors import Pieces, embed
 
 # A word's facts, each a key; 0 is no fact. Those before FORM tell which word it is.
-WORD, STEM, PREFIX, SUFFIX, FORM, GAP, FACTS = range(7)
+WORD, STEM, PREFIX, SUFFIX, RARITY, FORM, GAP, FACTS = range(8)
 _PROMPT_WORDS = 40  # the last ones, where the question is
 
 
@@ -53,11 +53,11 @@ def observe(lexicon: Lexicon, batch: Batch, turn: int, text: int) -> Observation
 
 
 @kernel
-def facts_of(lexicon: Lexicon, batch: Batch) -> Keys:
-    """Every fact and key of context in the batch, once for each time that it occurs."""
+def facts_of(lexicon: Lexicon, batch: Batch, turns: Longs) -> Keys:
+    """Every fact and key of context in these distinct turns, once for each time that it occurs."""
     keys = np.empty(FACTS * len(batch.words) + len(batch.numbers), np.uint64)
     count = 0
-    for turn in range(len(batch.turns) - 1):
+    for turn in turns:
         seen = observe(lexicon, batch, turn, batch.turns[turn, TEXTS] + batch.turns[turn, PROMPTED])
         for run in (seen.facts.ravel(), seen.expected, seen.prompt):
             for key in run:
@@ -90,7 +90,8 @@ def _fill(lexicon: Lexicon, batch: Batch, turn: int, text: int, seen: Observatio
     for at in range(len(words)):
         word = words[at]
         letters = batch.letters[word.low : word.high]
-        embed(lexicon.pieces, letters, word.key, vectors, at)
+        rarity = embed(lexicon.pieces, letters, word.key, vectors, at)
+        facts[at, RARITY] = extend_key(np.uint64(RARITY << 32), rarity)
         facts[at, WORD] = word.key
         facts[at, STEM] = _affix(np.uint64(STEM), letters[:5])
         facts[at, PREFIX] = _affix(np.uint64(PREFIX), letters[:3])

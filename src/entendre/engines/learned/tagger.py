@@ -12,7 +12,7 @@ import numpy as np
 from entendre.engines.learned.encoder import place_in
 from entendre.engines.learned.labels import HELD, MOVE, PART, PARTS, ROW, TAG, Layout
 from entendre.engines.learned.marks import GIVEN, TYPED
-from entendre.engines.learned.observation import FORM, STEM, SUFFIX, WORD, Observation
+from entendre.engines.learned.observation import FORM, RARITY, STEM, SUFFIX, WORD, Observation
 from entendre.maths.arrays import Floats, Ints, Keys, Table
 from entendre.maths.compiled import inner, leaf
 from entendre.maths.decoder import Moves, search
@@ -50,7 +50,8 @@ def cues_at(seen: Observation, holder: int, low: int, high: int, word: int, cues
     cues[6], cues[7] = extend_key(before, here), extend_key(here, after)
     cues[8] = extend_key(cues[4], before)
     cues[9] = facts[word, FORM]
-    count = 10
+    cues[10] = facts[word, RARITY]
+    count = 11
     for index in range(count):
         cues[index] = extend_key(cues[index], np.uint64(holder * 32 + index))
     cues[count], cues[count + 1] = here, facts[word, SUFFIX]

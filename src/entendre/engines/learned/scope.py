@@ -1,0 +1,46 @@
+"""Telling what is out of scope, with or without examples of it.
+
+Off-topic sentences are bundled for each language. Those that share little with the corpus are learned as out
+of scope, beside the corpus's own such examples. A logistic regression on held-out turns then weighs the best
+intent's scores against the out-of-scope scores. Rejecting a turn that was in scope is the worse error, so
+it expects few turns to be out of scope, unless the corpus has examples of them.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from entendre.languages import facts
+from entendre.maths.arrays import Floats
+from entendre.maths.logistic import fit_logistic
+from entendre.words.tokeniser import split_all
+
+_EXPECTED = 0.03  # the share of turns out of scope
+_EXPECTED_WITH_EXAMPLES = 0.2
+_PRIOR = (-0.3, -0.3, 0.3, 0.3, -3.0)
+_FIRMNESS = (10.0, 10.0, 10.0, 10.0, 0.3)
+_COMMON = 4  # A word in this many off-topic sentences tells nothing of their topic.
+
+
+def off_topic(language: str, texts: Sequence[str]) -> list[str]:
+    """The bundled sentences of which the corpus has under half of the topical words."""
+    sentences: list[str] = (facts(language, "off_topic") or facts("en", "off_topic"))["sentences"]
+    spoken = [{word.folded[:5] for word in words} for words in split_all(sentences)]
+    counts = Counter(word for words in spoken for word in words)
+    known = {word[:5] for text in texts for word in text.casefold().split()} if len(texts) > 2000 else set()
+    known |= {word.folded[:5] for words in split_all(texts[:: len(texts) // 2000 + 1]) for word in words}
+    topical = [{word for word in words if counts[word] < _COMMON} for words in spoken]
+    return [sentence for sentence, words in zip(sentences, topical, strict=True) if 2 * len(words & known) < len(words)]
+
+
+def fit_rejection(strengths: Floats, stray: Sequence[bool], with_examples: bool) -> Floats:
+    """The coefficients that give the odds of a turn's being out of scope."""
+    outside = np.array(stray, bool)
+    share = _EXPECTED_WITH_EXAMPLES if with_examples else _EXPECTED
+    # Both kinds weigh the same in the fit, which makes the most of few points; the share then shifts the odds.
+    weights = np.where(outside, max((~outside).sum(), 1) / max(outside.sum(), 1), 1.0)
+    weights *= min(1.0, 4 * max(outside.sum(), 1) / max((~outside).sum(), 1))
+    fitted = fit_logistic(strengths, outside, (*_PRIOR[:-1], 0.0), _FIRMNESS, weights) if outside.any() else _PRIOR
+    shift = np.log(share / (1 - share)) if outside.any() else 0.0
+    return np.array([*fitted[:-1], fitted[-1] + shift], np.float32)

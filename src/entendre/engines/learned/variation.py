@@ -1,0 +1,85 @@
+"""Synthetic variants of a small corpus: the same sentences, with one another's values and frames.
+
+They teach that a role is told by the words around a value, and not by the value.
+"""
+
+import random
+from collections import defaultdict
+from collections.abc import Sequence
+
+from entendre.dictionary.dictionary import Dictionary
+from entendre.engines.learned.chunks import Chunk
+from entendre.engines.learned.labels import Label
+from entendre.records import Record
+
+_SWAP_VALUE = 0.5
+_SWAP_FRAME = 0.25
+_FROM_LIST = 0.5
+_LONGEST_CORE = 6  # words
+
+
+class Variation:
+    """Holds what may be swapped for what."""
+
+    def __init__(
+        self, records: Sequence[Record], roots: Sequence[Chunk], dictionary: Dictionary, fixed: set[str], seed: int
+    ) -> None:
+        """`fixed` names the attributes whose values must stay."""
+        self._random = random.Random(seed)
+        self._fixed = fixed
+        self._listed = dictionary.listed()
+        known = {name: {phrase.casefold() for phrase in run} for name, run in self._listed.items()}
+        self._cores: dict[tuple[str, str], tuple[int, int]] = {}
+        self._values: dict[str, list[str]] = defaultdict(list)
+        self._wholes: dict[Label, list[tuple[str, Chunk]]] = defaultdict(list)
+        for record, root in zip(records, roots, strict=True):
+            text = record.text or ""
+            for chunk in root.walk():
+                self._wholes[chunk.label].append((text, chunk))
+            for segment in record.segments:
+                name, said = segment.attribute, text[segment.start or 0 : segment.end or 0]
+                bare = name in dictionary.plain and segment.mode == "+"
+                labelled = {segment.value.casefold()} if isinstance(segment.value, str) else set()
+                if core := (0, len(said)) if bare and said else _core(said, known.get(name, set()), labelled):
+                    self._cores[name, said] = core
+                    self._values[name].append(said[slice(*core)])
+
+    def vary(self, text: str, root: Chunk) -> tuple[str, Chunk]:
+        """A variant of an example."""
+        pieces: list[str] = []
+        varied = self._copy(text, root, 0, pieces)
+        return "".join(pieces), varied
+
+    def _copy(self, text: str, chunk: Chunk, start: int, pieces: list[str], depth: int = 0) -> Chunk:
+        if chunk.label.attribute:
+            pieces.append(self._words(text[chunk.start : chunk.end], chunk.label))
+            return Chunk(chunk.label, start, start + len(pieces[-1]))
+        if 0 < depth < 3 and not self._fixed and self._random.random() < _SWAP_FRAME:
+            text, chunk = self._random.choice(self._wholes[chunk.label])
+        children, read, written = [], chunk.start, start
+        for child in chunk.children:
+            pieces.append(text[read : child.start])
+            children.append(self._copy(text, child, written + len(pieces[-1]), pieces, depth + 1))
+            read, written = child.end, children[-1].end
+        pieces.append(text[read : chunk.end])
+        return Chunk(chunk.label, start, written + len(pieces[-1]), children)
+
+    def _words(self, said: str, label: Label) -> str:
+        name, choose = label.attribute or "", self._random.choice
+        if name in self._fixed or self._random.random() >= _SWAP_VALUE:
+            return said
+        if core := self._cores.get((name, said)):
+            from_list = name in self._listed and self._random.random() < _FROM_LIST
+            return said[: core[0]] + choose((self._listed if from_list else self._values)[name]) + said[core[1] :]
+        # The words may hold the role or the mode ("from Monday", "no pool"), so only the same label's will do.
+        text, chunk = choose(self._wholes[label])
+        return text[chunk.start : chunk.end]
+
+
+def _core(said: str, *known: set[str]) -> tuple[int, int] | None:
+    """The longest run of words that is a known value."""
+    starts = [at for at in range(len(said)) if not said[at].isspace() and (at == 0 or not said[at - 1].isalnum())]
+    ends = [at + 1 for at in range(len(said)) if not said[at + 1 : at + 2].isalnum()]
+    runs = [(start, end) for start in starts[:_LONGEST_CORE] for end in ends[-_LONGEST_CORE:] if start < end]
+    found = [run for run in runs if any(said[slice(*run)].casefold() in values for values in known)]
+    return max(found, key=lambda run: run[1] - run[0], default=None)

@@ -1,0 +1,1 @@
+"""The stages joined: the trained pipeline, its training, and its file."""

@@ -1,0 +1,1 @@
+"""Last stage: readings are merged by meaning, calibrated and ranked."""
