@@ -6,7 +6,6 @@ one arc, which emits one concept and all of its words.
 """
 
 from collections.abc import Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -23,13 +22,13 @@ class Beam(NamedTuple):
 
     margin: float = 16.0  # below the best, in nats
     width: int = 48
-    frames: int = 6  # classes of frames that the factored network crosses with classes of elements
+    frames: int = 4  # classes of frames that the factored network crosses with classes of elements
 
 
 EXACT = Beam(decoder.NO_BEAM, decoder.ANY_WIDTH, decoder.ANY_WIDTH)
 
 
-class Chain(Struct, dict=True):
+class Chain(Struct):
     """P(x | x₋₁) over the first hidden variable. The value after its last one ends a turn."""
 
     table: NGrams
@@ -50,18 +49,12 @@ class Chain(Struct, dict=True):
         children, parents = np.append(values, self.table.size - 2), np.append(EDGE, values)
         return float(log_probabilities(self.table, children, parents[:, None]).sum())
 
-    @cached_property
     def dense(self) -> Floats:
         """[left, entered] in logarithms. The last row opens a turn, and the last column ends it."""
         size = self.table.size - 2
         children, zeros = np.arange(size + 1), np.zeros((size + 1, 1))
         between = log_probabilities(self.table, children, zeros, size).T
         return np.vstack([between, log_probabilities(self.table, children, zeros + EDGE)])
-
-    @cached_property
-    def moves(self) -> decoder.Moves:
-        """For the decoder."""
-        return decoder.moves_from(self.dense[:-1, :-1], self.dense[-1, :-1], self.dense[:-1, -1])
 
 
 class Emissions(Struct):

@@ -2,7 +2,8 @@
 
 In a round, each turn's frames become facts, clingo grounds the rules over many turns at once (every atom
 gains the turn as its first term), and the concluded actions are applied. Names and values enter as numbered
-constants, so a caller's words are never parsed.
+constants, so a caller's words are never parsed. Turns of one shape thus have the same facts, and what was
+concluded from them is remembered.
 
 A rule tries at most the product, over its positive conditions, of the facts that fit each. A product of 0
 leaves the rule out of the round, and a sum past the limit is refused before any grounding.
@@ -23,9 +24,12 @@ from entendre.frames.syntax import Atom, Clause, Term, Variable, read_clauses
 from entendre.frames.vocabulary import ACTIONS, FACTS, check_clauses
 
 Fact: TypeAlias = tuple[str, str, str]  # predicate, its leading terms with their commas, its last term
+State: TypeAlias = tuple[Fact, ...]
+Conclusion: TypeAlias = tuple[int, int, list[int]]  # the action's rank, its rule, and its nodes' numbers
 _LARGEST = 2**31 - 1  # of clingo's integers, which it sorts before every name
 _RANKS = {signature: rank for rank, signature in enumerate(ACTIONS)}
 _TURNS_AT_ONCE = 256
+_MOST_STATES, _SMALL = 2_000, 100  # remembered, and the facts or conclusions that one of them may have
 
 
 class Program:
@@ -40,12 +44,13 @@ class Program:
         self._texts = [self._print(number, clause) for number, clause in enumerate(self._clauses)]
         self._needs = [[self._kind(atom) for atom in clause.present] for clause in self._clauses]
         self._asked = {atom.predicate for clause in clauses for atom in (*clause.present, *clause.absent)}
+        self._remembered: dict[State, list[Conclusion]] = {}
 
     def run(self, graphs: Sequence[Graph]) -> None:
         """Apply the rules to each graph, in place."""
         changed: list[tuple[Graph, Action]] = []
         for _ in range(limits.RULE_ROUNDS if self._clauses else 0):
-            changed = [pair for batch in self._batches(graphs) for pair in self._round(*batch)]
+            changed = list(self._round(graphs))
             graphs = [graph for graph, _ in changed]
             if not graphs:
                 return
@@ -56,47 +61,55 @@ class Program:
                 limits.RULE_ROUNDS,
             )
 
-    def _batches(self, graphs: Sequence[Graph]) -> Iterator[tuple[list[Graph], list[str], set[int]]]:
-        """Graphs to ground together, with their facts and the rules that may fire."""
-        batch: list[Graph] = []
-        lines: list[str] = []
-        live: set[int] = set()
-        work = 0
-        for graph in graphs:
-            facts = [fact for fact in self._facts(graph) if fact[0] in self._asked]
-            matches = self._matches(facts)
-            if matches:
-                turn = len(batch)
-                lines += [f"p_{predicate}({turn},{terms}{last})." for predicate, terms, last in facts]
-                lines += [f"live({turn},{number})." for number in matches]
-                batch.append(graph)
-                live.update(matches)
-                work += sum(matches.values())
-            if len(batch) == _TURNS_AT_ONCE or work > limits.RULE_MATCHES:
-                yield batch, lines, live
-                batch, lines, live, work = [], [], set(), 0
-        if batch:
-            yield batch, lines, live
+    def _round(self, graphs: Sequence[Graph]) -> Iterator[tuple[Graph, Action]]:
+        """Each graph that the round changes, with the last action that did."""
+        states = [tuple(fact for fact in self._facts(graph) if fact[0] in self._asked) for graph in graphs]
+        concluded = {state: self._remembered.get(state) for state in states}
+        for batch in self._batches([state for state, found in concluded.items() if found is None]):
+            grounded = self._ground(batch)
+            concluded.update(grounded)
+            if len(self._remembered) > _MOST_STATES:
+                self._remembered.clear()
+            self._remembered.update(each for each in grounded.items() if max(map(len, each)) <= _SMALL)
+        for graph, state in zip(graphs, states, strict=True):
+            nodes = [*graph.frames, *graph.elements()]
+            actions = [
+                _action(self._clauses[rule], terms, nodes) for _, rule, terms in concluded[state] or ()
+            ]
+            if last := apply(actions, graph):
+                yield graph, last
 
-    def _round(self, graphs: list[Graph], facts: list[str], live: set[int]) -> list[tuple[Graph, Action]]:
+    def _batches(self, states: list[State]) -> Iterator[dict[State, list[int]]]:
+        """States to ground together, each with the rules that may fire on it."""
+        batch: dict[State, list[int]] = {}
+        work = 0
+        for state in states:
+            matches = self._matches(state)
+            batch[state] = list(matches)
+            work += sum(matches.values())
+            if len(batch) == _TURNS_AT_ONCE or work > limits.RULE_MATCHES:
+                yield batch
+                batch, work = {}, 0
+        if batch:
+            yield batch
+
+    def _ground(self, batch: dict[State, list[int]]) -> dict[State, list[Conclusion]]:
         from clingo import Control
 
+        lines = [self._texts[rule] for rule in sorted(set().union(*batch.values()))]
+        for turn, (state, rules) in enumerate(batch.items()):
+            lines += [f"p_{predicate}({turn},{terms}{last})." for predicate, terms, last in state]
+            lines += [f"live({turn},{rule})." for rule in rules]
         control = Control(["--warn=none"])
-        control.add("".join([*facts, *(self._texts[number] for number in sorted(live))]))
+        control.add("".join(lines))
         control.ground()
-        concluded: list[list[tuple[int, int, list[int]]]] = [[] for _ in graphs]
+        concluded: list[list[Conclusion]] = [[] for _ in batch]
         for atom in control.symbolic_atoms.by_signature("act", 1):
-            turn, number, *terms = str(atom.symbol)[5:-2].split(",")
-            rank = _RANKS[self._clauses[int(number)].head.signature]
+            owner, rule, *terms = str(atom.symbol).removeprefix("act((").removesuffix("))").split(",")
+            rank = _RANKS[self._clauses[int(rule)].head.signature]
             nodes = [int(term[1:]) if term[0] == "n" else -1 for term in terms]
-            concluded[int(turn)].append((rank, int(number), nodes))
-        changed = []
-        for graph, found in zip(graphs, concluded, strict=True):
-            listed = [*graph.frames, *graph.elements()]
-            actions = [_action(self._clauses[number], nodes, listed) for _, number, nodes in sorted(found)]
-            if last := apply(actions, graph):
-                changed.append((graph, last))
-        return changed
+            concluded[int(owner)].append((rank, int(rule), nodes))
+        return dict(zip(batch, map(sorted, concluded), strict=True))
 
     def _facts(self, graph: Graph) -> Iterator[Fact]:
         unknown: dict[str, str] = {}
@@ -128,7 +141,7 @@ class Program:
                     if segment.specifier:
                         yield "specifier", first, constant(segment.specifier)
 
-    def _matches(self, facts: list[Fact]) -> dict[int, int]:
+    def _matches(self, facts: State) -> dict[int, int]:
         """For each rule that may fire on these facts, the most matches that it can try."""
         sizes: dict[Any, int] = Counter([fact[0] for fact in facts] + [fact[::2] for fact in facts])
         matches = {}

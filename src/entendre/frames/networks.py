@@ -8,10 +8,12 @@ each table dropping its parents from left to right:
     two-level   P(cs | cs₋₁)                         P(c | c₋₁, cs)       P(m | m₋₁, c, cs)         and then
                 P(ĉs | ĉs₋₁)  P(cse | cse₋₁, ĉs)     P(c | c₋₁, ĉs, cse)  P(m | m₋₁, c, ĉs, cse)
 
-A reading's intent, when it has one, limits the search to the classes seen with that intent.
+The search keeps to sequences that can make a tree. A stretch takes only classes seen with its concept, and
+with the reading's intent if it has one. Neighbours that no intent has in common are a last resort.
 """
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -32,6 +34,7 @@ from entendre.records import Frame, Record, Result
 Decoded = list[tuple[float, Ints]]  # sequences of pairs, one for each stretch, with their probabilities
 _PATHS_A_TREE = 4  # sequences that differ only on `null` stretches can give the same tree
 _BEAM = Beam()
+_LAST_RESORT = -100.0  # in nats
 
 
 class Network(Struct, dict=True):
@@ -99,6 +102,17 @@ class Network(Struct, dict=True):
     def _own_tables(cls, variables: Variables, observed: Observed, hidden: Ints) -> tuple[Any, ...]:
         return ()
 
+    @cached_property
+    def _transitions(self) -> Floats:
+        scores = self.chain.dense()
+        scores[:-1, :-1][self.variables.strangers()] += _LAST_RESORT
+        return scores
+
+    @cached_property
+    def _moves(self) -> decoder.Moves:
+        scores = self._transitions
+        return decoder.moves_from(scores[:-1, :-1], scores[-1, :-1], scores[:-1, -1])
+
     def _joint(self, observed: Observed, hidden: Ints) -> float:
         emitted = self.emissions.of_some(observed, np.arange(len(hidden)), hidden[:, self.COLUMNS])
         return self.chain.log_probability(hidden[:, 0]) + float(emitted.sum())
@@ -109,7 +123,7 @@ class Network(Struct, dict=True):
         cells = stretches, self.variables.pairs[pairs, 0]
         masked = np.full_like(emit, -np.inf)
         masked[cells] = emit[cells]
-        return trellis(masked, self.chain.moves, beam)
+        return trellis(masked, self._moves, beam)
 
 
 class Compact(Network, tag="compact"):
@@ -161,9 +175,9 @@ class _Paired(Network):
         left, entered = np.divmod(np.unique(befores[leaving] * len(kept) + labels[entering]), len(kept))
         parents = np.column_stack([hidden[left, 1], hidden[entered, 0]])
         scores = log_probabilities(self.elements, hidden[entered, 1], parents)
-        scores += self.chain.dense[hidden[left, 0], hidden[entered, 0]]
+        scores += self._transitions[hidden[left, 0], hidden[entered, 0]]
         rows = offsets_of(np.bincount(left, minlength=len(hidden)))
-        moves = decoder.Moves(rows, entered.astype(np.int32), scores, self.chain.dense[hidden[:-1, 0], -1])
+        moves = decoder.Moves(rows, entered.astype(np.int32), scores, self._transitions[hidden[:-1, 0], -1])
         return [(share, kept[found]) for share, found in best_sequences(trellis(emit, moves, beam), n)]
 
 

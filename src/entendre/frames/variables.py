@@ -105,6 +105,17 @@ class Variables(Struct, dict=True):
             allowed[~allowed.any(axis=1)] = fallback
         return allowed
 
+    def strangers(self) -> Table:
+        """[first, first]: whether no intent was seen with both classes."""
+        seen = self._intents().astype(np.float32)
+        apart: Table = seen.T @ seen == 0
+        return apart
+
+    def _intents(self) -> Table:
+        seen = np.zeros((len(self.intents), len(self.first)), bool)
+        seen[tuple(self.with_intent.T)] = True
+        return seen
+
     @cached_property
     def _ids(self) -> tuple[dict[str, int], dict[str, int], dict[Branches, int], dict[Branches, int]]:
         first, second = (
@@ -120,9 +131,7 @@ class Variables(Struct, dict=True):
     def _masks(self) -> tuple[Table, dict[str | None, Table]]:
         concepts = np.zeros((len(self.concepts) + 1, len(self.second or self.first)), bool)
         concepts[tuple(self.with_concept.T)] = True
-        intents = np.zeros((len(self.intents), len(self.first)), bool)
-        intents[tuple(self.with_intent.T)] = True
-        by_intent = np.ascontiguousarray(intents[:, self.pairs[:, 0]])
+        by_intent = np.ascontiguousarray(self._intents()[:, self.pairs[:, 0]])
         return np.ascontiguousarray(concepts[:, self.pairs[:, 1]]), dict(
             zip(self.intents, by_intent, strict=True)
         )
