@@ -42,9 +42,13 @@ def train_and_held_out(data: str | Path, name: str, split: str) -> tuple[Corpus,
 
 
 def thinned(corpus: Corpus, limit: int | None) -> Corpus:
-    """At most `limit` records, spread evenly over the corpus."""
+    """About `limit` records, spread evenly, and one of each label, since a context may expect any."""
     step = -(-len(corpus.records) // limit) if limit else 1
-    return Corpus(records=corpus.records[::step], domain=corpus.domain)
+    labels = {
+        (s.attribute, s.specifier): at for at, record in enumerate(corpus.records) for s in record.segments
+    }
+    kept = sorted({*range(0, len(corpus.records), step), *labels.values()})
+    return Corpus(records=[corpus.records[at] for at in kept], domain=corpus.domain)
 
 
 def argument_parser(description: str) -> argparse.ArgumentParser:

@@ -66,7 +66,10 @@ class CrfTagger:
 
 
 def tfidf_intents(train: Sequence[Record], test: Sequence[Record]) -> list[str | None]:
-    """scikit-learn: a linear SVM on the TF-IDF of words, word pairs and character n-grams."""
+    """scikit-learn: a linear SVM on the TF-IDF of words, word pairs and character n-grams.
+
+    Here and in fastText, out of scope is one more class, with no threshold.
+    """
     from sklearn.feature_extraction.text import TfidfVectorizer
     from sklearn.pipeline import make_pipeline, make_union
     from sklearn.svm import LinearSVC

@@ -183,7 +183,8 @@ class Bench:
         return corpora.thinned(corpora.load(self._options.data, name, split), self._options.limit)
 
     def _inputs(self, name: str) -> list[Record]:
-        return corpora.thinned(self._load(name, "test"), _INPUTS).records
+        records = self._load(name, "test").records
+        return records[:: max(1, len(records) // _INPUTS)]
 
     def _train(self, corpus: Corpus, **choices: str) -> tuple[float, "entendre.Model"]:
         train = partial(entendre.train, vectors=self._options.vectors, **choices)

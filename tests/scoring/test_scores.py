@@ -94,9 +94,11 @@ def test_frames_elements_and_links_follow_the_paper():
 
 
 def test_frame_spans_count_in_a_figure_of_their_own():
-    expected, found = ([Record(text="abc", frames=[Frame("f", [], start=0, end=end)])] for end in (3, 2))
-    trees = score(expected, found).trees
-    assert (trees.exact_match, trees.exact_match_with_frame_spans) == (1, 0)
+    long, short = (
+        Record(text="abc", frames=[tree("f", x=Frame("g", [], start=0, end=end))]) for end in (3, 2)
+    )
+    trees = score([long, long], [long, short]).trees
+    assert (trees.exact_match, trees.exact_match_with_frame_spans) == (1, 0.5)
 
 
 def test_calibration_coverage_and_oracle_by_hand():

@@ -19,6 +19,7 @@ def merge(corpora: Iterable[tuple[str, Corpus]]) -> Corpus:
     for name, corpus in corpora:
         merged.records += corpus.records
         merged.notes += corpus.notes
+        merged.places = corpus.places | merged.places
         if corpus.domain == Domain():
             continue
         try:

@@ -152,6 +152,11 @@ def _forest(
             for element, child in zip(frame.elements, inner, strict=True)
         ]
         elements = sorted(numbers.setdefault(filler, len(numbers)) for filler in fillers)
-        shape = frame.name, tuple(elements), span_of(frame, reading.text) if frame_spans else None
+        whole = len(roots) == 1 and frame is roots[0]  # A lone root spans the turn, stated or not.
+        shape = (
+            frame.name,
+            tuple(elements),
+            span_of(frame, reading.text) if frame_spans and not whole else None,
+        )
         done[id(stack.pop())] = numbers.setdefault(("frame", shape), len(numbers))
     return sorted(done[id(root)] for root in roots if id(root) not in held)
