@@ -120,6 +120,8 @@ ENGLISH_SCOPES = [
     ("I hate [olives](-topping)", "-"),
     ("[two](nights), no, [three](nights)", "-+"),
     ("[Paris](city), no, [Lyon](city), sorry, [Nice](city)", "--+"),
+    ("call [Ann](name) and say sorry to [Bob](name)", "++"),
+    ("[two](nights), no, wait, [three](nights)", "-+"),
     ("[Lyon](city), no, not [Paris](city)", "+-"),
     ("[Paris](city), no, not [Paris](city), [Lyon](city)", "--+"),
     ("[Paris](city), sorry, for [two](nights) nights", "++"),
@@ -168,6 +170,20 @@ def test_a_cue_that_the_engine_swallowed_is_cut_out():
     assert meaning("[not Paris](city)") == "-city=Paris"
     assert meaning("[not](name) [Paris](city)") == "-city=Paris"
     assert meaning("[two, no, three](nights)") == "-nights=2 nights=3"
+    assert meaning("[two no](nights) [three](nights)") == "-nights=2 nights=3"
+    assert meaning("[two](nights), [uh no](name) sorry, [three](nights)") == "-nights=2 nights=3"
+    assert meaning("[à Lyon](city) [non Brest](facility)", trained("fr")) == "-city=Lyon city=Brest"
+
+
+def test_a_cue_may_be_a_value():
+    model = trained(extra=("[no](answer)", "[yes](answer)"))
+    assert meaning("[no](answer), in [Lyon](city)", model) == "answer=no city=Lyon"
+    assert meaning("no", model, expects=["answer"]) == "answer=no"
+
+
+def test_an_excluded_value_that_the_engine_missed_is_found():
+    assert meaning("without ham [with olives](topping)") == "-topping=ham topping=olives"
+    assert meaning("no sauna in [Lyon](city)") == "city=Lyon"
 
 
 def test_an_example_switches_a_cue_off_for_its_own_words_only():
@@ -203,6 +219,7 @@ def test_a_forbidden_negation_makes_the_reading_doubtful():
     [
         ("[two](nights) nights, no, [three](guests)", "-nights=2 nights=3"),
         ("[two](nights) nights, no, three", "-nights=2 nights=3"),
+        ("not [two](nights) nights, [three](guests)", "-nights=2 nights=3"),
         ("two, no, [three](nights) nights", "-nights=2 nights=3"),
         ("[two](guests), no, [three](nights) nights", "-nights=2 nights=3"),
         ("[two](nights) nights, sorry, [three](guests) people", "nights=2 guests=3"),
@@ -241,6 +258,10 @@ def test_a_replacement_takes_the_role_of_what_it_retracts(line, expected):
         ("banana", "topping", ""),
         ("banana", "nights", ""),
         ("cancel", "name", ""),
+        ("help", "name", ""),
+        ("the Hague", "city", "city=the Hague"),
+        ("Saint-[Jean-de-Luz](-topping)", "city", "city=Saint-Jean-de-Luz"),
+        ("[two](nights) of [us](topping)", "guests", "guests=2"),
         ("thank you", "name", ""),
         ("I don't know", "name", ""),
         ("tell me a joke", "name", ""),

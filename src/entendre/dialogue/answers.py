@@ -24,6 +24,11 @@ def answer(draft: Draft, expected: Sequence[Role], previous: Sequence[Segment]) 
     if len(draft.words) > _LONG:
         return
     corrected = [(segment.attribute, segment.specifier) for segment in _corrected(draft, previous)]
+    for placed in draft.placed():
+        if placed.segment.unresolved and draft.language.padding.issuperset(
+            draft.said[placed.low : placed.high]
+        ):
+            draft.remove(placed)
     attempts: list[tuple[Sequence[Role], Callable[[Draft, Lexicon], list[Run]]]] = [
         (corrected, Draft.values_of),
         (corrected, _read_whole),
@@ -117,17 +122,16 @@ def _is_repeated(draft: Draft, segment: Segment) -> bool:
 
 
 def _assign(draft: Draft, run: Run, attribute: str, specifier: str | None, allowed: Sequence[Role]) -> None:
-    owners = draft.placed(*run)
-    if len(owners) == 1 and owners[0].low <= run[0] and run[1] <= owners[0].high:
-        found = owners[0].segment
-        allowed = [*allowed, (attribute, specifier)]
-        if not found.unresolved and (
-            (found.attribute, found.specifier) in allowed or (found.attribute, None) in allowed
-        ):
-            return
-        if not draft.dictionary.attributes[attribute].open:
-            run = owners[0].low, owners[0].high
-    draft.put(run, attribute, specifier, owners[0].segment.mode if owners else "+")
+    """The engine's role stands if it is among those asked for."""
+    for owner in draft.placed(*run)[:1]:
+        found = owner.segment
+        asked = [*allowed, (attribute, specifier)]
+        if not found.unresolved and not {
+            (found.attribute, found.specifier),
+            (found.attribute, None),
+        }.isdisjoint(asked):
+            attribute, specifier = found.attribute, found.specifier
+    draft.reassign(run, attribute, specifier)
 
 
 def _core(draft: Draft) -> Run | None:
@@ -163,12 +167,13 @@ def _read_whole(draft: Draft, lexicon: Lexicon) -> list[Run]:
 
 
 def _tagged(draft: Draft, lexicon: Lexicon) -> list[Run]:
-    """What the engine found for this attribute, or for another open one that does not know the words."""
+    """What the engine found for this attribute, or for another that does not know the words."""
+    takes_any = lexicon.open and not lexicon.reader
     return [
         (placed.low, placed.high)
         for placed in draft.placed()
         if placed.segment.attribute == lexicon.name
-        or (lexicon.open and not lexicon.reader and _is_unknown(draft, (placed.low, placed.high)))
+        or (takes_any and draft.lexicon(placed).open and _is_unknown(draft, (placed.low, placed.high)))
     ]
 
 
@@ -177,12 +182,14 @@ def _unknown(draft: Draft, lexicon: Lexicon) -> list[Run]:
     core = _core(draft)
     if core is None or not lexicon.open or lexicon.reader or core[1] - core[0] > _NAME:
         return []
-    said = draft.said[core[0] : core[1]]
-    if any(cue.low < core[1] and core[0] < cue.high for cue in draft.cues):
+    (low, high), language = core, draft.language
+    said = set(draft.said[low:high]) - language.particles
+    if said & draft.habits.ordinary_set or said & language.requests or said & language.padding:
         return []
-    if not draft.habits.ordinary_set.isdisjoint(said) or not draft.language.padding.isdisjoint(said):
+    if any(cue.low < high and low < cue.high for cue in draft.cues) or not _is_unknown(draft, core):
         return []
-    return [core] if _is_unknown(draft, core) else []
+    titled = low and draft.said[low - 1] in language.articles and lexicon.name in draft.habits.names
+    return [(low - 1 if titled else low, high)]
 
 
 def _is_unknown(draft: Draft, run: Run) -> bool:

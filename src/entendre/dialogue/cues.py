@@ -1,14 +1,13 @@
 """A language's words of negation and correction, and where they stand in a turn."""
 
 import string
-import unicodedata
 from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
 from entendre.dictionary.carriers import function_words
 from entendre.languages import facts
-from entendre.words.tokeniser import Word, split, split_all
+from entendre.words.tokeniser import split, split_all
 
 # The kinds of cue, named as in dialogue.toml.
 NEGATION, EXCLUSION, DETERMINER, EXCEPTIVE = "negations", "exclusions", "determiners", "exceptives"
@@ -43,31 +42,37 @@ class Cues:
         self.disjunctions = _words(known.get("disjunctions", []))
         self.conjunctions = _words(known.get("conjunctions", []))
         self.prepositions = _words([known.get("prepositions", "")])
+        self.articles = _words([known.get("articles", "")])
+        self.particles = self.articles | _words([known.get("particles", "")])
+        self.requests = _words([known.get("requests", "")])
         self.close = self.minor | _words([known.get("wanting", "")])
         self.padding = self.minor | _words([known.get("padding", "")])
         self._kinds: dict[tuple[str, ...], str] = {}
-        self._triggers: set[bytes] = set()
+        # By a telling word, the sets of rough words of which a turn must hold one to hold a cue.
+        self._triggers: dict[bytes, set[frozenset[bytes]]] = {}
         for kind in (*_ACTIVE, IDIOM, BREAK):
             phrases = known.get(kind, [])
             phrases = [*phrases, *(phrase.replace("'", "") for phrase in phrases if "'" in phrase)]
             for phrase, words in zip(phrases, split_all(phrases), strict=True):
                 self._kinds[tuple(word.folded for word in words)] = kind
-                if kind in _ACTIVE:
-                    self._add_trigger(phrase, words)
-        self._longest: dict[str, int] = {}
-        for spelled in sorted(self._kinds, key=len):
-            self._longest[spelled[0]] = len(spelled)
+                for company in self.universals if kind == EXCEPTIVE else [""] * (kind in _ACTIVE):
+                    self._add_trigger(f"{company} {phrase}")
+        self._longest = {spelled[0]: len(spelled) for spelled in sorted(self._kinds, key=len)}
 
-    def _add_trigger(self, phrase: str, words: Sequence[Word]) -> None:
-        if self._triggers.isdisjoint(_rough_words(phrase)):
-            word = max(words, key=lambda word: (word.folded not in self.close, len(word.folded)))
-            written = phrase[word.start : word.end]
-            for spelling in (word.folded, written, unicodedata.normalize("NFD", written)):
-                self._triggers.update(_rough_words(spelling))
+    def _add_trigger(self, phrase: str) -> None:
+        folded = " ".join(word.folded for word in split(phrase))
+        for spelling in (folded, phrase):
+            rough = _rough_words(spelling)
+            telling = max(rough, key=lambda word: (word.decode() not in self.close, len(word)))
+            self._triggers.setdefault(telling, set()).add(frozenset(rough))
 
     def may_occur(self, text: str) -> bool:
         """False if the text holds no negation and no correction."""
-        return not self._triggers.isdisjoint(_rough_words(text))
+        words, triggers = _rough_words(text), self._triggers
+        if triggers.keys().isdisjoint(words):
+            return False
+        said = set(words)
+        return any(needed <= said for word in said & triggers.keys() for needed in triggers[word])
 
     def find(self, said: Sequence[str]) -> list[Cue]:
         """The cues among these folded words: from left to right, the longest each time."""

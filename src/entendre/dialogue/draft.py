@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from entendre.dialogue.cues import BREAK, IDIOM, Cue, cues_of
+from entendre.dialogue.cues import BREAK, EXCLUSION, IDIOM, NEGATION, Cue, cues_of
 from entendre.dialogue.habits import Habits
 from entendre.dictionary.call import Call
-from entendre.dictionary.carriers import covering, stretches
+from entendre.dictionary.carriers import covering, spell, stretches
 from entendre.dictionary.dictionary import Dictionary
 from entendre.dictionary.lexicon import Lexicon
 from entendre.dictionary.tidy import arrange
@@ -17,7 +17,7 @@ from entendre.words.tokeniser import PAUSE, split
 
 Run = tuple[int, int]  # words[low:high]
 
-_BY_RULE = 0.9  # the confidence of a segment that a rule made or changed
+BY_RULE = 0.9  # the confidence of a segment that a rule made or changed
 
 
 @dataclass(slots=True, eq=False)
@@ -109,7 +109,7 @@ class Draft:
             start=start,
             end=end,
             text=self.text[start:end],
-            confidence=_BY_RULE,
+            confidence=BY_RULE,
         )
         self.dictionary.normalise(segment, self.call)
         new = Placed(segment, *run, old[0].index if old else self._next)
@@ -119,15 +119,35 @@ class Draft:
         self._own(new)
         return new
 
+    def reassign(self, run: Run, attribute: str, specifier: str | None) -> Placed:
+        """Give a value's words this role. A segment of the same attribute keeps its span and its mode."""
+        for old in self.placed(*run):
+            if old.segment.attribute == attribute and old.low <= run[0] and run[1] <= old.high:
+                span = run if old.segment.unresolved else (old.low, old.high)
+                return self.put(span, attribute, specifier, old.segment.mode)
+        negated = any(cue.kind in (NEGATION, EXCLUSION) and cue.high <= run[0] for cue in self.cues)
+        modes = [old.segment.mode for old in self.placed(*run) if negated and old.segment.mode == "-"]
+        return self.put(run, attribute, specifier, *modes[:1])
+
+    def is_unknown(self, placed: Placed) -> bool:
+        """Whether nothing but the engine takes these words for a value."""
+        segment, lexicon = placed.segment, self.lexicon(placed)
+        if spell(self.words[placed.low : placed.high]) in self.habits.seen_sets.get(lexicon.name, ()):
+            return False
+        if segment.unresolved is True:
+            return True
+        listed = (placed.low, placed.high) in self.values_of(lexicon)
+        return lexicon.open and segment.value == segment.text and not listed
+
     def set_mode(self, placed: Placed, mode: Mode) -> None:
         """Change a segment's mode. If its attribute forbids that mode, the reading becomes doubtful."""
         if mode in self.lexicon(placed).modes:
             placed.segment = replace(placed.segment, mode=mode)
         else:
             placed.segment = replace(
-                placed.segment, confidence=(placed.segment.confidence or 1.0) * (1 - _BY_RULE)
+                placed.segment, confidence=(placed.segment.confidence or 1.0) * (1 - BY_RULE)
             )
-            self.result.confidence *= 1 - _BY_RULE
+            self.result.confidence *= 1 - BY_RULE
         self._segments[placed.index] = placed.segment
         self._changed = True
 

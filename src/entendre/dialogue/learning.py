@@ -55,7 +55,7 @@ def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
             ]
             prepositions[role_of(name, segment.specifier)].update(lead[-1:])
             capitals[name] += 1 if (record.text or "")[words[core].start].isupper() else -1
-            if lexicon.open and not lexicon.reader and not language.padding.issuperset(said[low:high]):
+            if lexicon.open and not lexicon.reader:
                 leading, trailing = margins(words[low:high], lexicon.before, lexicon.after)
                 seen[name][spell(words[low + leading : high - trailing])] += 1
         ordinary.update(filter(None, outside))

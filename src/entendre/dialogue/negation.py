@@ -6,6 +6,7 @@ its comma.
 """
 
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import NamedTuple
 
 from entendre.dialogue.cues import (
@@ -91,8 +92,14 @@ def scopes(draft: Draft) -> Iterator[Scope]:
             yield Scope(cue, [before], close=True)
         elif cue.kind in (NEGATION, EXCLUSION) and (first := _first(draft, cue, stops)):
             close = draft.language.close.issuperset(draft.said[cue.high : first.low])
-            if close or cue.kind == NEGATION or first.low - cue.high <= 2:
+            # An exclusion governs one noun phrase: "no extra cheese", and not "no parking in Lyon".
+            if close or cue.kind == NEGATION or _is_modifier(draft, cue, first):
                 yield Scope(cue, _joined(draft, cue, first), close)
+
+
+def _is_modifier(draft: Draft, cue: Cue, first: Placed) -> bool:
+    words = list(dropwhile(draft.language.close.__contains__, draft.said[cue.high : first.low + 1]))
+    return len(words) <= _LINK and draft.language.minor.isdisjoint(words)
 
 
 def _is_spared(draft: Draft, placed: Placed, found: list[Scope]) -> bool:
@@ -109,25 +116,11 @@ def _is_spared(draft: Draft, placed: Placed, found: list[Scope]) -> bool:
 
 
 def _is_extra(draft: Draft, cue: Cue, owner: Placed) -> bool:
-    """Whether a segment means the same without the cue. If it only swallowed the cue, it is cut back."""
-    segment, lexicon = owner.segment, draft.lexicon(owner)
-    unknown = segment.unresolved is True or (lexicon.open and segment.value == segment.text)
-    seen = draft.habits.seen_sets.get(lexicon.name, frozenset())
-    if unknown and spell(draft.words[owner.low : owner.high]) not in seen:
-        if cue.low <= owner.low and owner.high <= cue.high:
-            draft.remove(owner)
-            return True
-        for low, high in draft.values_of(lexicon):
-            follows = cue.low <= owner.low and cue.high <= low and high == owner.high
-            if follows and draft.language.minor.issuperset(draft.said[cue.high : low]):
-                draft.put((low, high), segment.attribute, segment.specifier, segment.mode)
-                return True
-    if cue.high >= owner.high:
+    """Whether a segment that holds a cue means the same without it, as "no parking" does."""
+    if cue.low < owner.low or cue.high >= owner.high:
         return cue.low < owner.low
-    rest = lexicon.resolve(draft.between(cue.high, owner.high), segment.mode, draft.call)
-    return (
-        cue.low < owner.low or (rest is not None and rest[0] == segment.value) or (rest is None and unknown)
-    )
+    rest = draft.lexicon(owner).resolve(draft.between(cue.high, owner.high), owner.segment.mode, draft.call)
+    return owner.segment.unresolved is True or (rest is not None and rest[0] == owner.segment.value)
 
 
 def _determines(draft: Draft, cue: Cue) -> bool:
@@ -152,7 +145,8 @@ def _is_tied(draft: Draft, cue: Cue) -> bool:
         return after is not None
     if draft.pause_before(cue.low) or draft.language.padding.issuperset(draft.said[: cue.low]):
         return False
-    return all(placed.segment.attribute != after.segment.attribute for placed in draft.placed(0, cue.low))
+    earlier = [placed.segment.attribute for placed in draft.placed(0, cue.low)]
+    return not (after.segment.attribute in earlier or (earlier and after.segment.unresolved))
 
 
 def _excepts(draft: Draft, cue: Cue) -> bool:

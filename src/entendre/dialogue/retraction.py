@@ -1,5 +1,7 @@
 """Self-correction within a turn: in "deux, non, trois", the three takes the place of the two."""
 
+from itertools import pairwise
+
 from entendre.dialogue.answers import is_bare
 from entendre.dialogue.cues import CORRECTION, Cue
 from entendre.dialogue.draft import Draft, Placed, Run
@@ -7,18 +9,6 @@ from entendre.dialogue.draft import Draft, Placed, Run
 _NOUN = 2  # words between a value and the cue that retracts it, as "rooms" in "two rooms, no, three"
 _LEAD = 4  # words between the cue and the new value
 _RECENT = 30  # words within which a value can be taken back
-
-
-def separate(draft: Draft) -> None:
-    """Split a segment that runs over a correction, or over a negation, and holds a value on each side."""
-    for placed in draft.placed():
-        if draft.cued.isdisjoint(range(placed.low + 1, placed.high - 1)):
-            continue
-        segment = placed.segment
-        runs = [run for run in draft.values_of(draft.lexicon(placed)) if placed.low <= run[0] < placed.high]
-        if len(runs) > 1 and not draft.cued.isdisjoint(range(runs[0][1], runs[-1][0])):
-            for run in runs:
-                draft.put(run, segment.attribute, segment.specifier)
 
 
 def retract(draft: Draft) -> None:
@@ -32,6 +22,16 @@ def retract(draft: Draft) -> None:
                 draft.set_mode(old, "-")
 
 
+def contrast(draft: Draft) -> None:
+    """In "not two nights, three", give the bare value the role of the one denied."""
+    for old, new in pairwise(draft.placed()):
+        alike = draft.lexicon(old).type == draft.lexicon(new).type and (
+            draft.lexicon(old).type or old.segment.attribute == new.segment.attribute
+        )
+        if (old.segment.mode, new.segment.mode) == ("-", "+") and new.low - old.high <= _LEAD and alike:
+            _replacement(draft, old.high, old, new, new.low)
+
+
 def _pair(draft: Draft, cue: Cue) -> tuple[Placed, Placed] | None:
     """The value taken back and its replacement, either of which the engine may have missed or mislabelled."""
     start = cue.high
@@ -41,34 +41,32 @@ def _pair(draft: Draft, cue: Cue) -> tuple[Placed, Placed] | None:
         start += 1
     new = draft.owners[start] if start < len(draft.said) else None
     earlier = [placed for placed in draft.placed(max(0, cue.low - _RECENT), cue.low) if placed is not new]
-    for old in reversed(earlier):
-        if old is not earlier[-1] and cue.low - earlier[-1].high > _NOUN + _LEAD:
-            break
-        if replacement := _replacement(draft, cue, old, new, start):
+    for old in reversed(earlier) if earlier and _follows(draft, earlier[-1], cue) else ():
+        if replacement := _replacement(draft, cue.high, old, new, start):
             return old, replacement
     if new and (run := _bare_before(draft, cue, new)):
         return draft.put(run, new.segment.attribute, new.segment.specifier), new
     return None
 
 
-def _replacement(draft: Draft, cue: Cue, old: Placed, new: Placed | None, start: int) -> Placed | None:
+def _follows(draft: Draft, last: Placed, cue: Cue) -> bool:
+    """Whether the cue comes right after a value, unlike that of "call Ann and say sorry to Bob"."""
+    between = {draft.said[at] for at in range(last.high, cue.low) if at not in draft.cued}
+    return len(between - draft.language.padding) <= _NOUN and between.isdisjoint(draft.language.conjunctions)
+
+
+def _replacement(draft: Draft, after: int, old: Placed, new: Placed | None, start: int) -> Placed | None:
+    """The value at `start`, in the role of `old`, if the words from `after` on give it no other."""
     attribute, specifier, lexicon = old.segment.attribute, old.segment.specifier, draft.lexicon(old)
     if new and (new.segment.attribute, new.segment.specifier) == (attribute, specifier):
         return new
-    runs = [
-        run
-        for run in draft.values_of(lexicon)
-        if cue.high <= run[0] <= start < run[1] or (new and new.low <= run[0] < new.high)
-    ]
-    if (
-        not runs
-        and new
-        and (new.segment.attribute == attribute or (lexicon.open and draft.lexicon(new).plain))
-    ):
-        runs = [(new.low, new.high)]
-    if runs and is_bare(draft, runs[0], lexicon, specifier, cue.high):
-        run = (new.low, new.high) if new and new.low <= runs[0][0] and runs[0][1] <= new.high else runs[0]
-        return draft.put(run, attribute, specifier, new.segment.mode if new else "+")
+    end = new.high if new else start + 1
+    runs = [(low, high) for low, high in draft.values_of(lexicon) if after <= low < end and start < high]
+    if new and not runs:
+        stranger = lexicon.open and draft.is_unknown(new)
+        runs = [(new.low, new.high)] if stranger or new.segment.attribute == attribute else []
+    if runs and is_bare(draft, runs[0], lexicon, specifier, after):
+        return draft.reassign(runs[0], attribute, specifier)
     return None
 
 

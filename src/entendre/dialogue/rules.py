@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from entendre.dialogue.answers import Role, answer
 from entendre.dialogue.cues import Cues, cues_of
-from entendre.dialogue.draft import Draft
+from entendre.dialogue.draft import BY_RULE, Draft
 from entendre.dialogue.habits import Habits
 from entendre.dialogue.negation import negate, settle_cues
-from entendre.dialogue.retraction import retract, separate
+from entendre.dialogue.repair import recover, repair
+from entendre.dialogue.retraction import contrast, retract
 from entendre.dialogue.typed import add_everywhere, share_ranges
 from entendre.dictionary.call import Call
 from entendre.dictionary.dictionary import Dictionary
@@ -38,12 +39,15 @@ class Dialogue(Struct, dict=True):
                 answered = self.habits.answered
                 expected = [dictionary.roles[name] for name in context.expects if name not in answered]
         busy = expected or dictionary.everywhere
-        cued = bool(segments or previous or busy) and self._cues.may_occur(result.text)
+        cued = bool(
+            busy or previous or (segments and segments[0].start is not None)
+        ) and self._cues.may_occur(result.text)
         if cued or dictionary.everywhere or (expected and not _is_answered(segments, expected)):
             draft = Draft(result, call, dictionary, self.habits)
             if cued:
-                separate(draft)
+                repair(draft)
                 settle_cues(draft)
+                recover(draft)
             if expected or previous:
                 answer(draft, expected, previous)
             if dictionary.everywhere:
@@ -51,15 +55,17 @@ class Dialogue(Struct, dict=True):
             if cued:
                 negate(draft)
                 retract(draft)
+                contrast(draft)
             draft.finish()
         if dictionary.clock_readers and len(result.segments) > 1:
             share_ranges(result, call, dictionary)
 
 
 def _is_answered(segments: Sequence[Segment], expected: Sequence[Role]) -> bool:
-    """Whether the engine found what was asked for, and nothing else."""
+    """Whether the engine is sure of what was asked for, and found nothing else."""
     return bool(segments) and all(
         not segment.unresolved
+        and (segment.confidence or 0.0) >= BY_RULE
         and ((segment.attribute, segment.specifier) in expected or (segment.attribute, None) in expected)
         for segment in segments
     )

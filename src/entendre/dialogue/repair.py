@@ -1,0 +1,69 @@
+"""An engine that has seen no negation and no correction draws poor spans around them."""
+
+from entendre.dialogue.cues import BREAK, CORRECTION, EXCLUSION, IDIOM, PREFIX, Cue
+from entendre.dialogue.draft import Draft, Placed, Run
+
+
+def repair(draft: Draft) -> None:
+    """Cut back, split or drop each segment that swallowed a cue."""
+    for placed in draft.placed():
+        inside = [
+            cue for cue in draft.cues if cue.kind != BREAK and cue.low < placed.high and placed.low < cue.high
+        ]
+        runs = _mended(draft, placed, inside) if inside else None
+        if runs is not None:
+            draft.remove(placed)
+            for run in runs:
+                draft.put(run, placed.segment.attribute, placed.segment.specifier, placed.segment.mode)
+
+
+def recover(draft: Draft) -> None:
+    """After "without", take a listed value that the engine missed, if one attribute alone lists it."""
+    for cue in draft.cues:
+        if cue.kind != EXCLUSION or cue.high == len(draft.words) or draft.owners[cue.high]:
+            continue
+        found = [
+            (run, lexicon.name)
+            for lexicon in draft.dictionary.attributes.values()
+            if (lexicon.listed or lexicon.name in draft.call.listed) and not lexicon.reader
+            for run in draft.values_of(lexicon)
+            if cue.high <= run[0] and draft.language.particles.issuperset(draft.said[cue.high : run[0]])
+        ]
+        if len(found) == 1 and not draft.placed(*found[0][0]) and not draft.pause_before(cue.high):
+            draft.put(*found[0], None)
+
+
+def _mended(draft: Draft, placed: Placed, cues: list[Cue]) -> list[Run] | None:
+    """The spans that should take the segment's place, or None if it is sound."""
+    low, high, language = placed.low, placed.high, draft.language
+    known = [run for run in draft.values_of(draft.lexicon(placed)) if low <= run[0] and run[1] <= high]
+    valued = {at for run in known for at in range(*run)}
+    cues = [cue for cue in cues if valued.isdisjoint(range(cue.low, cue.high))]
+    if not cues:
+        return None
+    spent = {at for cue in cues for at in range(cue.low, cue.high)}
+    rest = [at for at in range(low, high) if at not in spent and draft.said[at] not in language.padding]
+    if not rest:
+        return [] if draft.is_unknown(placed) else None
+    if all(cue.kind == IDIOM for cue in cues):
+        return None
+    if len(known) > 1 and any(known[0][1] <= cue.low < known[-1][0] for cue in cues):
+        return known  # "two, no, three"
+    if (
+        known
+        and cues[0].low >= known[-1][1]
+        and cues[0].low > rest[-1]
+        and _reads_alike(draft, placed, cues[0].low)
+    ):
+        return [(low, cues[0].low)]  # "two, no"
+    if known and valued.issuperset(rest) and draft.is_unknown(placed):
+        return known  # "not Paris", as an unknown name
+    if placed.segment.unresolved and cues[0].kind in (CORRECTION, PREFIX) and cues[-1].high <= rest[0]:
+        return [(rest[0], high)]
+    return None
+
+
+def _reads_alike(draft: Draft, placed: Placed, end: int) -> bool:
+    segment = placed.segment
+    found = draft.lexicon(placed).resolve(draft.between(placed.low, end), segment.mode, draft.call)
+    return draft.is_unknown(placed) or (found is not None and found[0] == segment.value)
