@@ -1,0 +1,182 @@
+"""Sums over all the paths of a word graph, at a cost that grows with its arcs.
+
+Both sums sweep the nodes in order. Each node holds the few heaviest of its keyed weights, equal keys added.
+
+`spellings` keys a weight by the words so far. Prefixes at one node share every continuation, so the
+heaviest are the ones to keep. The result is a tree in which each string of words is one path, weighing
+
+    W(string) = sum of the weights of the graph's paths that spell it.
+
+`expected_counts` keys a weight by the last word so far, which an empty arc hands on unchanged:
+
+    count(u, v) = sum over arcs that begin with v of  P(arc) P(last word is u | the arc's source).
+
+Both are exact until a node has more keys than it can hold.
+"""
+
+import math
+
+import numpy as np
+
+from entendre.maths.arrays import Doubles, Floats, Ints, Keys, Table
+from entendre.maths.compiled import inner, kernel, leaf
+from entendre.maths.decoder import EDGE
+from entendre.words.tokeniser import extend_key
+
+RAREST = 1e-6  # A smaller expected count is left out.
+_LAST_WORDS = 32  # held at each node
+
+# `step` is where a prefix last gained words, as a place among all the entries; `before` is the step before.
+_ENTRY = np.dtype([("key", "u8"), ("weight", "f8"), ("step", "i4"), ("before", "i4"), ("arc", "i8")])
+
+
+@leaf
+def _offer(entries: Table, low: int, high: int, limit: int, key: np.uint64, weight: float) -> int:
+    """Add a weight to entries[low:high], which may grow to `limit`.
+
+    Returns its place if it opened the entry or outweighs what was there, and otherwise -1.
+    """
+    lightest = low
+    for place in range(low, high):
+        if entries[place].key == key:
+            held = entries[place].weight
+            entries[place].weight = held + weight
+            return place if weight > held else -1
+        if entries[place].weight <= entries[lightest].weight:
+            lightest = place
+    if high < limit:
+        lightest = high
+    elif weight <= entries[lightest].weight:
+        return -1
+    entries[lightest].key, entries[lightest].weight = key, weight
+    return lightest
+
+
+@kernel
+def spellings(edges: Table, first: Ints, keys: Keys, width: int) -> tuple[Table, int]:
+    """A trellis with one path for each of at most `width` strings, and the most arcs on such a path.
+
+    The words of edge i have `keys[first[i]:first[i + 1]]`.
+    """
+    last = edges[len(edges) - 1].target
+    entries = np.empty(last * width + 1, _ENTRY)
+    node_first = np.empty(last + 2, np.int32)
+    unit = np.empty(last + 1, np.float64)  # the log of each node's unit of weight, against underflow
+    entries[0].key, entries[0].weight, entries[0].step, entries[0].arc = 0, 1.0, 0, -1
+    node_first[0], node_first[1], unit[0] = 0, 1, 0.0
+    stop = 0
+    for node in range(1, last + 1):
+        start, base = stop, -np.inf
+        while stop < len(edges) and edges[stop].target == node:
+            base = max(base, unit[edges[stop].source] + edges[stop].score)
+            stop += 1
+        low = high = np.int64(node_first[node])
+        for arc in range(start, stop):
+            source = edges[arc].source
+            factor = math.exp(unit[source] + edges[arc].score - base)
+            for prefix in range(node_first[source], node_first[source + 1]):
+                key = entries[prefix].key
+                for word in range(first[arc], first[arc + 1]):
+                    key = extend_key(key, keys[word])
+                place = _offer(entries, low, high, low + width, key, entries[prefix].weight * factor)
+                if place >= 0:
+                    entry = entries[place]
+                    entry.before, entry.arc = entries[prefix].step, arc
+                    entry.step = place if first[arc] < first[arc + 1] else entry.before
+                    high = max(high, place + 1)
+        total = 0.0
+        for place in range(low, high):
+            total += entries[place].weight
+        for place in range(low, high):
+            entries[place].weight /= total
+        node_first[node + 1], unit[node] = high, base + math.log(total)
+    return _tree(entries, np.int64(node_first[last]), np.int64(node_first[last + 1]), unit[last])
+
+
+@inner
+def _tree(entries: Table, low: int, high: int, unit: float) -> tuple[Table, int]:
+    """The steps that lead to entries[low:high], then an edge to the sink with each one's log weight."""
+    state = np.zeros(high, np.int32)
+    size = high - low
+    for place in range(low, high):
+        step = entries[place].step
+        while step and not state[step]:
+            state[step] = 1
+            size += 1
+            step = entries[step].before
+    tree = np.empty(size, EDGE)
+    depth = np.zeros(size + 1, np.int32)
+    count = deepest = 0
+    for step in range(1, high):
+        if state[step]:
+            edge = tree[count]
+            state[step] = count = count + 1
+            edge.source, edge.target = state[entries[step].before], count
+            edge.arc, edge.score = entries[step].arc, 0.0
+            depth[count] = depth[edge.source] + 1
+            deepest = max(deepest, depth[count])
+    for place in range(low, high):
+        edge = tree[count + place - low]
+        edge.source, edge.target = state[entries[place].step], count + 1
+        edge.arc, edge.score = -1, unit + math.log(entries[place].weight)
+    return tree, deepest
+
+
+@kernel
+def expected_counts(
+    edges: Table, first: Ints, keys: Keys, probability: Doubles, share: Doubles
+) -> tuple[Keys, Floats]:
+    """Each word and pair once, with its expected count, given the edges' posteriors and shares."""
+    last = edges[len(edges) - 1].target
+    entries = np.empty(last * _LAST_WORDS + 1, _ENTRY)
+    node_first = np.zeros(last + 2, np.int64)
+    entries[0].key, entries[0].weight = 0, 1.0
+    node_first[1] = 1
+    most = 2 * len(keys) + _LAST_WORDS
+    for arc in range(len(edges)):
+        source, node = edges[arc].source, edges[arc].target
+        low = node_first[node]
+        high = max(low, node_first[node + 1])
+        spoken = first[arc] < first[arc + 1]
+        for before in range(node_first[source], node_first[source] + 1 if spoken else node_first[source + 1]):
+            key = keys[first[arc + 1] - 1] if spoken else entries[before].key
+            weight = share[arc] if spoken else share[arc] * entries[before].weight
+            high = max(high, _offer(entries, low, high, low + _LAST_WORDS, key, weight) + 1)
+        node_first[node + 1] = high
+        most += node_first[source + 1] - node_first[source]
+
+    size = 16
+    while size < 2 * most:
+        size *= 2
+    slots = np.zeros(size, np.int32)
+    found, counts = np.empty(most, np.uint64), np.empty(most, np.float32)
+    held = np.int64(0)
+    for arc in range(len(edges)):
+        source, weight = edges[arc].source, probability[arc]
+        for word in range(first[arc], first[arc + 1]):
+            held = _count(slots, found, counts, held, keys[word], weight)
+            if word > first[arc]:
+                held = _count(slots, found, counts, held, extend_key(keys[word - 1], keys[word]), weight)
+                continue
+            for before in range(node_first[source], node_first[source + 1]):
+                pair = extend_key(entries[before].key, keys[word])
+                held = _count(slots, found, counts, held, pair, weight * entries[before].weight)
+    for before in range(node_first[last], node_first[last + 1]):
+        pair = extend_key(entries[before].key, np.uint64(0))
+        held = _count(slots, found, counts, held, pair, entries[before].weight)
+    return found[:held], counts[:held]
+
+
+@leaf
+def _count(slots: Ints, found: Keys, counts: Floats, held: int, key: np.uint64, weight: float) -> int:
+    """Add to a key's count in a hash table of `held` keys, and return how many it then holds."""
+    if weight < RAREST:
+        return held
+    slot = np.int64(key) & (len(slots) - 1)
+    while slots[slot]:
+        if found[slots[slot] - 1] == key:
+            counts[slots[slot] - 1] += weight
+            return held
+        slot = (slot + 1) & (len(slots) - 1)
+    slots[slot], found[held], counts[held] = held + 1, key, weight
+    return held + 1

@@ -1,0 +1,105 @@
+"""What a recogniser heard, as the engines take it: a few likely strings, and counts over all of them."""
+
+import math
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+
+from entendre import limits
+from entendre.errors import EntendreError
+from entendre.maths.arrays import Floats, Ints, Keys, Table
+from entendre.maths.decoder import EDGE, best_paths, posteriors
+from entendre.validation import check_length
+from entendre.words.alternatives import expected_counts, spellings
+from entendre.words.graphs import SILENCE, Graph, Hypothesis, check_size, ranked
+from entendre.words.recognisers import LISTS, NETWORKS, READERS, named
+from entendre.words.tokeniser import tokenise
+
+Source: TypeAlias = Literal["1best", "nbest", "network"]
+
+_DERIVED_HYPOTHESES = 10  # in an n-best list that is drawn from a network
+_SPARE_PREFIXES = 8  # A prefix outside the best few may yet gather weight from other paths.
+_LEAST_LOG = -60.0  # The best path of a long, flat network still has a probability above 0.
+_PREFERENCE = {None: NETWORKS + LISTS, "network": NETWORKS, "nbest": LISTS + NETWORKS}
+_PREFERENCE["1best"] = _PREFERENCE["nbest"]
+
+
+class Heard(Struct, gc=False):
+    """A turn's alternatives.
+
+    `paths` are (text, probability), distinct in words, best first. Their probabilities are shares of all
+    the alternatives, so they may add up to less than 1. `keys` and `counts` are the expected counts of words
+    and of pairs, `extend_key(first, second)`, where key 0 stands before the first word and after the last.
+    """
+
+    paths: list[tuple[str, float]]
+    keys: Keys
+    counts: Floats
+
+
+def hear(asr: dict[str, Any], source: Source | None = None, *, scale: float = 1.0, paths: int = 1) -> Heard:
+    """Read a record's `asr`, by default its richest evidence, with log-probabilities times `scale`."""
+    name, graph = _choose(asr, source)
+    try:
+        if source == "1best" or (source == "nbest" and name in NETWORKS):
+            best = _weigh(graph, 1.0, 1 if source == "1best" else max(paths, _DERIVED_HYPOTHESES)).paths
+            graph = ranked([[Hypothesis(text, p) for text, p in best]])
+        return _weigh(graph, scale, paths)
+    except EntendreError as error:
+        raise _within(name, error) from None
+
+
+def _choose(asr: dict[str, Any], source: Source | None) -> tuple[str, Graph]:
+    asr = named(asr)
+    empty = ""
+    for name in _PREFERENCE[source]:
+        if asr.get(name) is not None:
+            try:
+                graph = READERS[name](asr[name])
+            except EntendreError as error:
+                raise _within(name, error) from None
+            if graph is not SILENCE:
+                return name, graph
+            empty = name
+    held = [name for name in LISTS if asr.get(name)]
+    if held and not empty and _choose(asr, None)[1] is not SILENCE:
+        raise EntendreError(
+            f'a network was asked for, and "asr" holds only "{held[0]}"; ask for nbest or 1best, '
+            "or add a network or a lattice"
+        )
+    return empty, SILENCE
+
+
+def _within(name: str, error: EntendreError) -> EntendreError:
+    return EntendreError(f"in asr.{name}: {error}")
+
+
+def _weigh(graph: Graph, scale: float, paths: int) -> Heard:
+    check_size(len("".join(graph.words)), limits.HEARD_CHARACTERS, "characters")
+    first, table, _ = tokenise(graph.words)
+    keys = table["key"].copy()
+    edges = np.empty(len(graph.words), EDGE)
+    edges["source"], edges["target"] = graph.source, graph.target
+    edges["score"] = [scale * score for score in graph.score]
+    total, probability, share = posteriors(edges)
+    best = _best(graph.words, edges, first, keys, total, paths)
+    return Heard(best, *expected_counts(edges, first, keys, probability, share))
+
+
+def _best(
+    words: list[str], edges: Table, first: Ints, keys: Keys, total: float, paths: int
+) -> list[tuple[str, float]]:
+    tree, deepest = spellings(edges, first, keys, paths + _SPARE_PREFIXES)
+    check_size(deepest, limits.WORDS, "words in a row")
+    scores, offsets, steps = best_paths(tree, paths)
+    said = [words[arc] for arc in tree["arc"][steps].tolist()]
+    bounds, logs = offsets.tolist(), scores.tolist()
+    total = min(total, logs[0] - _LEAST_LOG)
+    best = []
+    for rank, score in enumerate(logs):
+        if probability := min(1.0, math.exp(score - total)):
+            text = " ".join(said[bounds[rank] : bounds[rank + 1]])
+            check_length(text)
+            best.append((text, probability))
+    return best
