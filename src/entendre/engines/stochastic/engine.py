@@ -1,0 +1,234 @@
+"""The engine: topics and concepts are decoded first, then values, then specifiers (Figure 1)."""
+
+import math
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import UNSET, Struct, json
+
+from entendre.dictionary.dictionary import Dictionary
+from entendre.domain import Domain
+from entendre.engines.stochastic.concepts import Concept, ConceptModel, check_concepts, learn_concepts
+from entendre.engines.stochastic.decoding import BEAM, WIDTH, decode
+from entendre.engines.stochastic.normalisation import Normaliser, learn_normaliser
+from entendre.engines.stochastic.options import Options
+from entendre.engines.stochastic.specifiers import Specifiers, learn_specifiers
+from entendre.engines.stochastic.stretches import prepare
+from entendre.engines.stochastic.tokens import Vocabulary
+from entendre.engines.stochastic.topics import Topic, TopicModel, learn_topics
+from entendre.engines.stochastic.trees import ROOT, rebuild
+from entendre.engines.turn import Turn
+from entendre.maths.arrays import Table
+from entendre.progress import Progress, silent
+from entendre.records import Frame, Record, Result, Segment, flat_frame
+from entendre.words.tokeniser import tokenise
+
+_TOPICS, _TOPIC_BEAM = 3, 6.0  # how many topics are decoded, and how far below the best they may rank
+_CONCEPT_WEIGHT = 1.0  # of the concept model's log-likelihood, beside the topic's own score
+_PATHS_A_READING = 4  # paths repeat a meaning, by way of a class or of other bounds
+
+_Span = tuple[int, int, int, int, int]  # concept, low, high, start, end
+
+
+class _Decoded(NamedTuple):
+    """One topic's best segmentations, each with its probability given the topic."""
+
+    topic: Topic
+    score: float
+    paths: dict[tuple[_Span, ...], float]
+    spans: dict[_Span, float]
+
+
+class StochasticEngine(Struct, tag="2+1", dict=True):
+    """`nests` says that results get their tree from their specifiers."""
+
+    options: Options
+    vocabulary: Vocabulary
+    topics: TopicModel
+    concepts: list[Concept]
+    model: ConceptModel
+    normaliser: Normaliser
+    specifiers: Specifiers
+    nests: bool
+
+    def __post_init__(self) -> None:
+        check_concepts(self.model, len(self.concepts), self.vocabulary.size, len(self.topics.topics))
+
+    @property
+    def intents(self) -> list[str]:
+        """The intents of the examples."""
+        return list(dict.fromkeys(topic.intent for topic in self.topics.topics if topic.intent))
+
+    def read(self, turns: Sequence[Turn], dictionary: Dictionary, n: int) -> list[list[Result]]:
+        """Up to `n` readings of each turn, best first."""
+        first, words, _ = tokenise([turn.text for turn in turns])
+        bounds = first.tolist()
+        return [
+            self._read(turn, words[bounds[index] : bounds[index + 1]], dictionary, n)
+            for index, turn in enumerate(turns)
+        ]
+
+    def _read(self, turn: Turn, words: Table, dictionary: Dictionary, n: int) -> list[Result]:
+        context = turn.call.context
+        tokens = self.vocabulary.tokens(turn.text, words, dictionary, turn.call)
+        question = self.topics.question(context)
+        allowed = context.intents if context else None
+        ranked = self.topics.rank(tokens, self.vocabulary.first_word, question, allowed, max(_TOPICS, n))
+        # Topics beyond the beam only lengthen an n-best list, so the best reading does not depend on n.
+        near = sum(score >= ranked[0][1] - _TOPIC_BEAM for _, score in ranked[:_TOPICS])
+        decoded = [self._decode(tokens, question, *topic, n) for topic in ranked[: near if n == 1 else None]]
+        top = max(found.score for found in decoded[:near])
+        total = sum(math.exp(found.score - top) for found in decoded[:near])
+        shares = [math.exp(min(found.score - top, 0.0)) / total for found in decoded]
+        candidates = [
+            (share * probability, found.topic, path)
+            for share, found in zip(shares, decoded, strict=True)
+            for path, probability in found.paths.items()
+        ]
+        heads = (
+            np.cumsum([0] + [len(found.paths) for found in decoded[: near - 1]]).tolist() if n > 1 else None
+        )
+        best = max(heads or range(len(candidates)), key=lambda index: candidates[index][0])
+        ordered = [candidates.pop(best)]
+        if n > 1:
+            ordered += sorted(candidates, key=lambda candidate: -candidate[0])
+        weighted = list(zip(shares[:near], decoded, strict=False))
+        readings: dict[bytes, Result] = {}
+        for probability, topic, path in ordered:
+            if len(readings) == n:
+                break
+            reading = self._reading(turn, tokens, question, topic, path, weighted, dictionary)
+            reading.confidence *= probability
+            if allowed is not None and reading.intent and reading.intent not in allowed:
+                reading.intent = None
+            reading.frames = self._frames(reading, dictionary)
+            readings.setdefault(_meaning(reading) if n > 1 else b"", reading)
+        first, *others = readings.values()
+        for other in others:
+            other.confidence = min(other.confidence, first.confidence)
+        return [first, *sorted(others, key=lambda reading: -reading.confidence)]
+
+    def _decode(self, tokens: Table, question: int, topic: int, score: float, n: int) -> _Decoded:
+        if not len(tokens):
+            return _Decoded(self.topics.topics[topic], score, {(): 1.0}, {})
+        vocabulary = self.vocabulary
+        likelihood, wholes, found = decode(
+            self.model,
+            tokens,
+            vocabulary.first_word,
+            question,
+            topic,
+            vocabulary.size + topic,
+            self.options.shortlist,
+            BEAM,
+            WIDTH,
+            1 if n == 1 else _PATHS_A_READING * n,
+        )
+        paths: list[list[_Span]] = [[] for _ in range(len(wholes))]
+        spans = {}
+        for row in found.tolist():
+            paths[row[0]].append(row[1:6])
+            spans[row[1:6]] = row[6]
+        segmentations = dict(zip(map(tuple, paths), wholes.tolist(), strict=True)) or {(): 0.0}
+        score += _CONCEPT_WEIGHT * max(likelihood, -1e9)
+        return _Decoded(self.topics.topics[topic], score, segmentations, spans)
+
+    def _reading(
+        self,
+        turn: Turn,
+        tokens: Table,
+        question: int,
+        topic: Topic,
+        path: tuple[_Span, ...],
+        weighted: list[tuple[float, _Decoded]],
+        dictionary: Dictionary,
+    ) -> Result:
+        """A reading without frames, whose confidence is that of its values and specifiers alone."""
+        intent = topic.intent if self.topics.has_intents else UNSET
+        if turn.segments is not None:
+            return Result(text=turn.text, intent=intent, segments=turn.segments)
+        segments = []
+        whole = 1.0
+        for span in path:
+            mode, attribute, specifier = self.concepts[span[0]]
+            start, end = span[3:]
+            said = turn.text[start:end]
+            segment = Segment(
+                mode=mode,
+                attribute=attribute,
+                specifier=specifier,
+                value=said,
+                start=start,
+                end=end,
+                text=said,
+                confidence=1.0,
+            )
+            if attribute not in dictionary.plain or turn.call.listed:
+                self.normaliser.normalise(segment, dictionary, turn.call)
+            certainty = segment.confidence or 0.0
+            whole *= certainty
+            segment.confidence = certainty * min(
+                sum([p * found.spans.get(span, 0.0) for p, found in weighted]), 1.0
+            )
+            segments.append(segment)
+        for unsaid in topic.segments:
+            mode, attribute, specifier, value = unsaid
+            if not any(
+                s.attribute == attribute and s.mode == mode and s.value == value
+                for s in segments[: len(path)]
+            ):
+                probability = min(sum([p for p, found in weighted if unsaid in found.topic.segments]), 1.0)
+                value = deepcopy(value) if isinstance(value, dict | list) else value
+                segments.append(
+                    Segment(
+                        mode=mode,
+                        attribute=attribute,
+                        specifier=specifier,
+                        value=value,
+                        confidence=probability,
+                    )
+                )
+        if self.specifiers.rules or self.specifiers.candidates:
+            whole *= self.specifiers.assign(
+                segments, [s[1:3] for s in path], tokens, self.vocabulary, question
+            )
+        return Result(text=turn.text, intent=intent, segments=segments, confidence=whole)
+
+    def _frames(self, reading: Result, dictionary: Dictionary) -> list[Frame]:
+        if reading.intent is None:
+            return []
+        if self.nests and any(segment.specifier for segment in reading.segments):
+            return [rebuild(reading.intent or ROOT, reading.segments, dictionary.roles)]
+        return [flat_frame(reading.intent, reading.segments)] if reading.intent else []
+
+
+def train_stochastic(
+    records: Sequence[Record],
+    dictionary: Dictionary,
+    domain: Domain,
+    options: Options,
+    progress: Progress = silent,
+) -> StochasticEngine:
+    """The engine of tidied, aligned records."""
+    step = "Counting n-grams"
+    progress(step, 0, 4)
+    vocabulary, examples, types = prepare(records, dictionary, options)
+    progress(step, 1, 4)
+    topics, situations = learn_topics(examples, vocabulary.size, options)
+    concepts, model = learn_concepts(
+        examples, situations, len(topics.topics), vocabulary, types, dictionary, options
+    )
+    progress(step, 2, 4)
+    normaliser = learn_normaliser(records, dictionary, options)
+    progress(step, 3, 4)
+    specifiers = learn_specifiers(examples, [question for question, _ in situations], domain, options)
+    progress(step, 4, 4)
+    nests = not any(record.frames for record in records)
+    return StochasticEngine(options, vocabulary, topics, concepts, model, normaliser, specifiers, nests)
+
+
+def _meaning(reading: Result) -> bytes:
+    segments = sorted(json.encode((s.mode, s.attribute, s.specifier, s.value)) for s in reading.segments)
+    return json.encode((reading.intent or None, segments))

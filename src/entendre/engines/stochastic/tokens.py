@@ -1,0 +1,240 @@
+"""What the n-grams read (section 4.1): each word but the fillers, and over them the lexical classes.
+
+A class is an attribute's phrases, or a value type. Every match is a token beside the words that it covers,
+so the decoder chooses between a town, a hotel and plain words, by concept.
+"""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct
+
+from entendre.dictionary.call import Call
+from entendre.dictionary.dictionary import Dictionary
+from entendre.maths.arrays import (
+    Floats,
+    Ints,
+    Keys,
+    Longs,
+    Table,
+    check_offsets,
+    check_range,
+    check_shape,
+    offsets_of,
+)
+from entendre.maths.compiled import kernel, leaf
+from entendre.maths.hashing import ABSENT, find, index_of
+from entendre.values import TYPES
+from entendre.values.recogniser import Recogniser
+from entendre.words.tokeniser import extend_key, tokenise
+
+# Token ids: these two, a class for each type, a class for each attribute, then the words.
+BOUNDARY, UNKNOWN, FIRST_TYPE = range(3)
+FIRST_ATTRIBUTE = FIRST_TYPE + len(TYPES)
+LONGEST = 16  # words in a class's phrase
+
+TOKEN = np.dtype(
+    [
+        ("key", "u8"),  # of its first word
+        ("low", "i4"),  # it covers words low to high - 1, fillers not counted
+        ("high", "i4"),
+        ("start", "i4"),
+        ("end", "i4"),
+        ("id", "i4"),
+        ("score", "f4"),  # log P(its words | its class); 0 for a word
+    ]
+)
+_FILLER = -2
+_TYPED_WORD = -2.0  # log P(word | type): a grammar gives no probabilities
+_GIVEN = -3.0  # log P(words | class) for a pattern's match, or a phrase of the call's own list
+
+
+class Phrases(NamedTuple):
+    """The classes of each phrase. A phrase's beginnings are listed too, so that a search can stop early."""
+
+    keys: Keys
+    first: Ints
+    ids: Ints
+    scores: Floats
+
+
+class _Tables(NamedTuple):
+    words: Longs
+    phrases: Longs
+    first: Ints
+    ids: Ints
+    scores: Floats
+    symbols: Longs
+    following: Ints
+    accepts: Ints
+
+
+class Vocabulary(Struct, dict=True):
+    """The known words and phrases. `attributes` names the classes that follow those of the types."""
+
+    attributes: list[str]
+    words: Keys  # a word's key, or the shape of its digits
+    fillers: Keys
+    phrases: Phrases
+    recogniser: Recogniser
+
+    def __post_init__(self) -> None:
+        for keys in (self.words, self.fillers, self.phrases.keys, self.phrases.ids):
+            check_shape("vocabulary", keys, None)
+        check_shape("class scores", self.phrases.scores, len(self.phrases.ids))
+        check_offsets("class phrases", self.phrases.first, len(self.phrases.keys), len(self.phrases.ids))
+        check_range("classes", self.phrases.ids, FIRST_ATTRIBUTE, self.first_word)
+
+    @property
+    def first_word(self) -> int:
+        """The id that follows the classes'."""
+        return FIRST_ATTRIBUTE + len(self.attributes)
+
+    @property
+    def size(self) -> int:
+        """How many ids there are."""
+        return self.first_word + len(self.words)
+
+    @cached_property
+    def class_of(self) -> dict[str, int]:
+        """The id of each attribute's class."""
+        return {name: FIRST_ATTRIBUTE + index for index, name in enumerate(self.attributes)}
+
+    @cached_property
+    def _tables(self) -> _Tables:
+        ids = np.concatenate([np.arange(self.first_word, self.size), np.full(len(self.fillers), _FILLER)])
+        words = index_of(np.concatenate([self.words, self.fillers]), ids)
+        types = self.recogniser
+        symbols = index_of(types.keys, types.symbols)
+        return _Tables(
+            words, index_of(self.phrases.keys), *self.phrases[1:], symbols, types.next, types.accepts
+        )
+
+    def tokens(self, text: str, words: Table, dictionary: Dictionary, call: Call | None = None) -> Table:
+        """The TOKEN rows of a text and its words, sorted by `low`, each word before its classes."""
+        tokens = _find(self._tables, words)
+        if not dictionary.has_patterns and not (call and call.listed):
+            return tokens
+        found = [tokens, self._patterned(text, tokens, dictionary)]
+        if call and call.listed:
+            found.append(self._given(words, call.listed))
+        tokens = np.concatenate(found)
+        return tokens[np.argsort(tokens["low"], kind="stable")]
+
+    def plain(self, tokens: Table) -> Table:
+        """The tokens that are words."""
+        words: Table = tokens[(tokens["id"] == UNKNOWN) | (tokens["id"] >= self.first_word)]
+        return words
+
+    def _patterned(self, text: str, tokens: Table, dictionary: Dictionary) -> Table:
+        words = self.plain(tokens)
+        rows = []
+        for name, start, end in dictionary.pattern_matches(text):
+            low, high = words["end"].searchsorted(start, "right"), words["start"].searchsorted(end)
+            if low < high and name in self.class_of:
+                rows.append((0, low, high, start, end, self.class_of[name], _GIVEN))
+        return np.array(rows, TOKEN)
+
+    def _given(self, words: Table, listed: dict[str, list[str]]) -> Table:
+        scored = {
+            (phrase, self.class_of[name]): _GIVEN
+            for name, texts in listed.items()
+            if name in self.class_of
+            for phrase in phrase_keys(texts)
+        }
+        keys, first, ids, scores = phrases_from(scored)
+        tokens = _find(
+            self._tables._replace(phrases=index_of(keys), first=first, ids=ids, scores=scores), words
+        )
+        given: Table = tokens[(tokens["id"] >= FIRST_ATTRIBUTE) & (tokens["id"] < self.first_word)]
+        return given
+
+
+def phrase_keys(texts: list[str]) -> list[tuple[int, ...]]:
+    """The keys of each text's words."""
+    first, table, _ = tokenise(texts)
+    keys, bounds = table["key"].tolist(), first.tolist()
+    return [tuple(keys[bounds[index] : bounds[index + 1]]) for index in range(len(texts))]
+
+
+def phrases_from(scored: Mapping[tuple[tuple[int, ...], int], float]) -> Phrases:
+    """The table of log P(phrase | class), given by the phrase's word keys and the class's id."""
+    entries = [entry for entry in scored if 0 < len(entry[0]) <= LONGEST]
+    first = offsets_of([len(phrase) for phrase, _ in entries])
+    prefixes = _prefixes(np.array([key for phrase, _ in entries for key in phrase], np.uint64), first)
+    keys, row_of = np.unique(prefixes, return_inverse=True)
+    rows = row_of[first[1:] - 1]
+    order = np.argsort(rows, kind="stable")
+    ids = np.array([token for _, token in entries], np.int32)
+    scores = np.array([scored[entry] for entry in entries], np.float32)
+    return Phrases(keys, offsets_of(np.bincount(rows, minlength=len(keys))), ids[order], scores[order])
+
+
+@kernel
+def _prefixes(keys: Keys, first: Ints) -> Keys:
+    for phrase in range(len(first) - 1):
+        key = np.uint64(0)
+        for index in range(first[phrase], first[phrase + 1]):
+            keys[index] = key = extend_key(key, keys[index])
+    return keys
+
+
+@kernel
+def _find(tables: _Tables, words: Table) -> Table:
+    kept = np.empty(len(words), words.dtype)
+    count = 0
+    for index in range(len(words)):
+        if find(tables.words, words[index].key) != _FILLER:
+            kept[count] = words[index]
+            count += 1
+    tokens = np.empty(8 * count, TOKEN)
+    found = _match(tables, kept[:count], tokens)
+    if found > len(tokens):
+        tokens = np.empty(found, TOKEN)
+        _match(tables, kept[:count], tokens)
+    return tokens[:found]
+
+
+@leaf
+def _match(tables: _Tables, words: Table, tokens: Table) -> int:
+    """Count the tokens, and write those that there is room for."""
+    count = 0
+    for low in range(len(words)):
+        word = words[low]
+        token = _look_up(tables.words, word)
+        count = _put(tokens, count, words, low, low, UNKNOWN if token < 0 else token, 0.0)
+        key, row, state = np.uint64(0), 0, 0
+        for last in range(low, min(len(words), low + LONGEST)):
+            if row != ABSENT:
+                key = extend_key(key, words[last].key)
+                row = find(tables.phrases, key)
+            if row != ABSENT:
+                for item in range(tables.first[row], tables.first[row + 1]):
+                    count = _put(tokens, count, words, low, last, tables.ids[item], tables.scores[item])
+            if state >= 0:
+                state = tables.following[state, max(_look_up(tables.symbols, words[last]), 0)]
+            if state >= 0:
+                for kind in range(FIRST_ATTRIBUTE - FIRST_TYPE):
+                    if tables.accepts[state] >> kind & 1:
+                        score = _TYPED_WORD * (last + 1 - low)
+                        count = _put(tokens, count, words, low, last, FIRST_TYPE + kind, score)
+            elif row == ABSENT:
+                break
+    return count
+
+
+@leaf
+def _look_up(slots: Longs, word: Table) -> int:
+    found = find(slots, word["key"])
+    return find(slots, word["shape"]) if found == ABSENT and word["shape"] else found
+
+
+@leaf
+def _put(tokens: Table, count: int, words: Table, low: int, last: int, token: int, score: float) -> int:
+    if count < len(tokens):
+        row = tokens[count]
+        row.key, row.id, row.score, row.low, row.high = words[low].key, token, score, low, last + 1
+        row.start, row.end = words[low].start, words[last].end
+    return count + 1
