@@ -21,3 +21,4 @@ MESSAGE_BYTES = 2**20  # in one request from Rasa or event from Wyoming
 REQUEST_DEPTH = 64  # of JSON arrays and objects within one another, in a request
 BATCH = 10_000  # records in one HTTP request
 ALIGNED_SEGMENTS = 1_000  # in one turn, for the understanding error rate
+AUDIO_SECONDS = 600  # in one audio file, which is one turn
