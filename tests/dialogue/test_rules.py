@@ -181,6 +181,12 @@ def test_a_cue_may_be_a_value():
     assert meaning("no", model, expects=["answer"]) == "answer=no"
 
 
+def test_free_text_keeps_its_cues():
+    model = trained(extra=("say [I will be rather late tonight](message)", "say [hello](message)"))
+    assert meaning("say [not hello](message)", model) == "message=not hello"
+    assert meaning("say [sorry](message)", model) == "message=sorry"
+
+
 def test_an_excluded_value_that_the_engine_missed_is_found():
     assert meaning("without ham [with olives](topping)") == "-topping=ham topping=olives"
     assert meaning("no sauna in [Lyon](city)") == "city=Lyon"

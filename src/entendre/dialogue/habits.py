@@ -14,6 +14,7 @@ class Habits(Struct, kw_only=True, omit_defaults=True, dict=True):
     answered: list[str] = []  # roles expected often enough for the engine to have learned their answers
     prepositions: dict[str, list[str]] = {}  # by role, those said just before its values
     names: list[str] = []  # attributes whose values are proper names
+    prose: list[str] = []  # attributes whose values are free text, in which a cue is just a word
     seen: dict[str, list[str]] = {}  # by open attribute, the keys of its commonest values
     ordinary: list[str] = []  # words said outside segments
 

@@ -20,6 +20,7 @@ from entendre.words.tokeniser import split_all
 _ANSWERED = 30  # contexts that expect a role, from which the engine has learned its answers
 _SEEN = 1000  # values kept of an open attribute
 _ORDINARY = 5000
+_PROSE = 3  # the mean number of words past which values are free text
 _EXHAUSTIVE = 0.9
 
 
@@ -35,6 +36,8 @@ def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
     ordinary: Counter[str] = Counter()
     near: dict[bool, set[str]] = {False: set(), True: set()}  # by whether the segment is negated
     capitals: Counter[str] = Counter()
+    lengths: Counter[str] = Counter()
+    prose: dict[str, None] = {}
     seen: defaultdict[str, Counter[str]] = defaultdict(Counter)
     prepositions: defaultdict[str, set[str]] = defaultdict(set)
     for record, words in zip(records, split_all([record.text or "" for record in records]), strict=True):
@@ -56,6 +59,9 @@ def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
             prepositions[role_of(name, segment.specifier)].update(lead[-1:])
             capitals[name] += 1 if (record.text or "")[words[core].start].isupper() else -1
             if lexicon.open and not lexicon.reader:
+                lengths[name] += high - low - _PROSE
+                if segment.mode == "+" and high - low > 1 and language.may_occur(segment.text or ""):
+                    prose[name] = None
                 leading, trailing = margins(words[low:high], lexicon.before, lexicon.after)
                 seen[name][spell(words[low + leading : high - trailing])] += 1
         ordinary.update(filter(None, outside))
@@ -67,6 +73,7 @@ def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
         answered=[name for name, count in asked.items() if count >= _ANSWERED],
         prepositions={role: sorted(words) for role, words in prepositions.items() if words},
         names=list(+capitals),
+        prose=list(prose | dict.fromkeys(+lengths)),
         seen={name: [key for key, _ in keys.most_common(_SEEN)] for name, keys in seen.items()},
         ordinary=[word for word, _ in ordinary.most_common(_ORDINARY)] if dictionary.attributes else [],
     )

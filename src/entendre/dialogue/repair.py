@@ -10,7 +10,11 @@ def repair(draft: Draft) -> None:
         inside = [
             cue for cue in draft.cues if cue.kind != BREAK and cue.low < placed.high and placed.low < cue.high
         ]
-        runs = _mended(draft, placed, inside) if inside else None
+        runs = (
+            _mended(draft, placed, inside)
+            if inside and placed.segment.attribute not in draft.habits.prose
+            else None
+        )
         if runs is not None:
             draft.remove(placed)
             for run in runs:

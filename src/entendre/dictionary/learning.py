@@ -21,6 +21,7 @@ from entendre.words.tokeniser import Word, split_all
 _OPEN = 0.3  # the share of values that are their own words, from which an undeclared attribute is open
 _CONSTANT = 3  # wordings of an attribute's only value, from which any other wording means it too
 _WORDY = 3  # distinct carriers, function words apart
+_NOVEL = 0.005  # the chance of a new value, under which an open attribute is nearly closed
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -68,6 +69,7 @@ def learn_lexicon(
         lexicon,
         labelled=phrasebook(phrases, values, language) if phrases else None,
         paraphrases=_paraphrases(lexicon, valued),
+        settled=_is_settled(valued),
         blanks=_blanks(usages),
         wordy=not is_open and not lexicon.reader and len(content) >= _WORDY,
         defaults=_defaults(usages, constant=not restricted and not is_open),
@@ -185,6 +187,14 @@ def _paraphrases(lexicon: Lexicon, usages: list[_Usage]) -> Paraphrases | None:
     return (
         Paraphrases(lexicon.language, list(map(list, phrases)), list(phrases.values())) if phrases else None
     )
+
+
+def _is_settled(usages: list[_Usage]) -> bool:
+    """Good and Turing's estimate: the chance of a new value is the share of those seen once."""
+    counts: Counter[bytes] = Counter()
+    for example, count, _, _ in usages:
+        counts[identity(example.text if example.value is UNSET else example.value)] += count
+    return 1 + list(counts.values()).count(1) < _NOVEL * counts.total()
 
 
 def _blanks(usages: list[_Usage]) -> list[tuple[Mode, str]]:

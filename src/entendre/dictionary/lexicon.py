@@ -28,6 +28,7 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
     specifiers: list[str] = []
     modes: list[Mode] = []  # those allowed
     open: bool = False  # words that nothing explains are their own value
+    settled: bool = False  # the examples repeat their values, so a new one is likelier a misspelling
     everywhere: bool = False
     reader: Reader | None = None
     patterns: list[str] = []
@@ -147,7 +148,7 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
             # Typed words are not names: "fifteen" is no spelling of "fifty".
             if self.reader and book is self.labelled:
                 continue
-            strict = self.open and (book is self.listed or book is self.labelled)
+            strict = self.open and not self.settled and (book is self.listed or book is self.labelled)
             for core in inner if len(inner) <= 3 else (inner[0], *inner[-2:]):
                 if found := book.near(spell(core), self.language, strict):
                     return found
