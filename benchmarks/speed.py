@@ -152,6 +152,7 @@ class Bench:
         names = _made_up_names(_LISTED)
         corpus.domain.attributes = {"artist": Attribute(values=[Entry(name) for name in names], open=True)}
         seconds, listing = self._train(corpus)
+        seconds += timed(lambda: listing.parse(self._texts[0]))[0]  # Any index that is built on first use.
         yield f"{_LISTED:,} names, added to training", _time(seconds - plain), ""
         yield self._cost(f"{_LISTED:,} names, a parse", (listing.parse, self._texts))
         draw = random.Random(0)
