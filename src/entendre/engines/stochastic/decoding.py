@@ -22,7 +22,8 @@ FOUND = np.dtype(
 )
 
 BEAM, WIDTH = 12.0, 24
-_ALONE, _FIRST, _INSIDE, _LAST = range(4)  # label = place * concepts tried + index of the concept
+# A label is place * concepts tried + the concept's index. A place has a bit for opening, and one for closing.
+_INSIDE, _FIRST, _LAST, _ALONE = range(4)
 _LAST_RESORT = -30.0  # for moves that the model forbids, but without which a beam could leave no path
 _MOST_SHORTLISTS = 4  # a long turn tries more concepts, up to this many times as many
 
@@ -237,7 +238,7 @@ def _moves(model: ConceptModel, question: int, topic: int, tried: Ints, named: i
         first[label] = count
         place, left = (label // size, label % size) if label < 4 * size else (_LAST, size)
         row = row_of[left]
-        if place == _FIRST or place == _INSIDE:
+        if not place & _LAST:
             final[label] = -np.inf
             entered[count], entered[count + 1] = _INSIDE * size + left, _LAST * size + left
             score[count] = score[count + 1] = 0.0
@@ -263,7 +264,7 @@ def _segments(edges: Table, steps: Ints, tokens: Table, token_of: Ints, size: in
     for step in steps:
         token = tokens[token_of[edges[step].arc]]
         place = edges[step].label // size
-        if place == _ALONE or place == _FIRST:
+        if place & _FIRST:
             segment = segments[count]
             segment.concept, segment.low, segment.start = edges[step].label % size, token.low, token.start
             segment.p = 0.0
@@ -298,7 +299,7 @@ def _weigh(
             token = tokens[token_of[edge.arc]]
             segment = segments[segment_at[token.low]]
             place, concept = edge.label // size, edge.label % size
-            opens, closes = place == _ALONE or place == _FIRST, place == _ALONE or place == _LAST
+            opens, closes = place & _FIRST != 0, place & _LAST != 0
             if min(concept, named) != min(segment.concept, named) or token.high > segment.high:
                 continue
             if opens != (token.low == segment.low) or closes != (token.high == segment.high):

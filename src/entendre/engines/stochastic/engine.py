@@ -42,7 +42,7 @@ class _Decoded(NamedTuple):
 
 
 class StochasticEngine(Struct, tag="2+1", dict=True):
-    """`nests` says that results get their tree from their specifiers."""
+    """`nests` says that specifiers give results their tree. `concept_count` has one `null` for each mode."""
 
     options: Options
     vocabulary: Vocabulary
@@ -52,6 +52,7 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
     normaliser: Normaliser
     specifiers: Specifiers
     nests: bool
+    concept_count: int
 
     def __post_init__(self) -> None:
         check_concepts(self.model, len(self.concepts), self.vocabulary.size, len(self.topics.topics))
@@ -226,7 +227,11 @@ def train_stochastic(
     specifiers = learn_specifiers(examples, [question for question, _ in situations], domain, options)
     progress(step, 4, 4)
     nests = not any(record.frames for record in records)
-    return StochasticEngine(options, vocabulary, topics, concepts, model, normaliser, specifiers, nests)
+    null_modes = {"+"} | {s.mode for example in examples for s in example.stretches if not s.segment}
+    count = len(concepts) + len(null_modes)
+    return StochasticEngine(
+        options, vocabulary, topics, concepts, model, normaliser, specifiers, nests, count
+    )
 
 
 def _meaning(reading: Result) -> bytes:

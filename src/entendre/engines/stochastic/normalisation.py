@@ -159,7 +159,7 @@ def learn_normaliser(records: Sequence[Record], dictionary: Dictionary, options:
     ]
     call = Call()
     observed = []
-    for (segment, text), words in zip(segments, _fold([text for _, text in segments]), strict=True):
+    for (segment, _), words in zip(segments, _fold([text for _, text in segments]), strict=True):
         value = segment.value
         if isinstance(value, str) and dictionary.attributes[segment.attribute].listed:
             # A label may be a synonym, or spelled otherwise than in the list.
