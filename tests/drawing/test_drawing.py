@@ -56,9 +56,9 @@ def everywhere(words):
 
 def test_the_terminal_shows_segments_values_tree_and_alternatives():
     assert drawn(booking()).splitlines() == [
-        "deux chambres à Lyon   mais pas de parking",
-        "━━━━━━━━━━━━━   ━━━━        ━━━━━━━━━━━━━━",
-        "+ rooms         + city      - facility",
+        "deux chambres à Lyon mais pas de parking",
+        "━━━━━━━━━━━━━   ━━━━      ━━━━━━━━━━━━━━",
+        "+ rooms         + city    - facility",
         "",
         "+ rooms/booking  2        99%",
         "+ city           Lyon     90%",

@@ -8,7 +8,8 @@ import typer
 from typer.core import TyperGroup
 
 from entendre import __version__
-from entendre.cli import data, measuring, parsing, serving, training
+from entendre.cli import data, demo, measuring, parsing, serving, training
+from entendre.cli.console import note, showing_notes
 from entendre.errors import EntendreError
 
 _BAD_INPUT, _CLOSED_PIPE, _INTERRUPTED = 2, 141, 130
@@ -18,8 +19,6 @@ class _Commands(TyperGroup):
     """Gives every command the library's notes, and an end without a traceback."""
 
     def invoke(self, ctx: Any) -> Any:
-        from entendre.cli.console import note, showing_notes
-
         try:
             with showing_notes():
                 super().invoke(ctx)
@@ -69,6 +68,7 @@ def _entendre(
 
 
 for _command in (
+    demo.demo,
     data.init,
     training.train,
     parsing.parse,

@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-import msgspec
-
-from entendre.drawing.outline import UNPRINTABLE, printable
 from entendre.progress import Progress, silent
-from entendre.records import Result
 
 if TYPE_CHECKING:
     from rich.console import Console
+
+    from entendre.records import Result
 
 _FILE_COLUMNS = 120
 
 
 def note(message: str) -> None:
     """Tell the user something that is not a result."""
+    from entendre.drawing.outline import printable
+
     print(printable(message), file=sys.stderr, flush=True)
 
 
@@ -47,11 +47,17 @@ def showing_notes() -> Iterator[None]:
 
 def show_text(text: str) -> None:
     """Print a result that is plain text."""
+    from entendre.drawing.outline import printable
+
     print(printable(text), flush=True)
 
 
 def show_json(data: Any) -> None:
     """Print one line of JSON, in UTF-8 whatever the locale."""
+    import msgspec
+
+    from entendre.drawing.outline import UNPRINTABLE
+
     line = msgspec.json.encode(data)
     if sys.stdout.isatty():  # JSON itself escapes only the controls below U+0020.
         line = UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line.decode()).encode()
@@ -70,7 +76,7 @@ def rich_output() -> "Iterator[Console]":
     print("\n".join(line.rstrip() for line in drawn.get().split("\n")), end="", flush=True)
 
 
-def show_reading(result: Result) -> None:
+def show_reading(result: "Result") -> None:
     """Draw a result."""
     from entendre.drawing.terminal import reading_lines
 
@@ -101,7 +107,7 @@ def progress_bar() -> Iterator[Progress]:
             nonlocal current, task
             if step != current:
                 bar.remove_task(task)
-                current, task = step, bar.add_task(printable(step), total=None)
+                current, task = step, bar.add_task(step, total=None)
             bar.update(task, completed=done, total=total or None)
 
         yield report

@@ -57,6 +57,16 @@ def value_caption(segment: Segment) -> str:
     return _caption(segment.text if segment.value is UNSET else segment.value)
 
 
+def differences(reading: Result, best: Result) -> list[tuple[Segment, bool]]:
+    """Each segment of an alternative, and whether it says something that the best reading does not."""
+
+    def meaning(segment: Segment) -> tuple[str, str, str]:
+        return segment.mode, label(segment), value_caption(segment)
+
+    known = set(map(meaning, best.segments))
+    return [(segment, meaning(segment) not in known) for segment in reading.segments]
+
+
 def intent_caption(reading: Result) -> str:
     """The reading's intent; empty from a model that has none."""
     if reading.intent is UNSET:
@@ -76,9 +86,12 @@ def outline(frames: Sequence[Frame], segments: Sequence[Segment]) -> list[Node]:
     names = {frame.id: frame.name for frame in walk(frames)}
 
     def of_frame(role: str, frame: Frame) -> Node:
-        evoker = None if frame.segment is None else segments[frame.segment]
+        # What would only be said twice is left out: a role named as its frame, an evoker that is an element.
+        said = {None, *(element.segment for element in frame.elements)}
+        evoker = None if frame.segment in said else segments[frame.segment or 0]
         note = "" if frame.id is None else f"#{frame.id}"
-        return Node(role, frame.name, evoker, note, [of_element(element) for element in frame.elements])
+        children = [of_element(element) for element in frame.elements]
+        return Node("" if role == frame.name else role, frame.name, evoker, note, children)
 
     def of_element(element: Element) -> Node:
         if element.frame:

@@ -1,5 +1,6 @@
 """A reading as Rich renderables. Users' words enter as `Text`, which Rich never reads as markup."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from rich.console import Group, RenderableType
@@ -9,6 +10,7 @@ from rich.tree import Tree
 
 from entendre.drawing.outline import (
     Node,
+    differences,
     intent_caption,
     label,
     outline,
@@ -45,37 +47,30 @@ def _value(segment: Segment) -> Text:
     return _text(value_caption(segment), "italic" if segment.unresolved is True else "bold")
 
 
-def _columns(result: Result) -> Iterator[list[Text]]:
-    """For each word or segment: its words, a rule under them and a caption, padded to one width."""
+def _pieces(result: Result) -> Iterator[list[Text]]:
+    """Each segment's words, with the rule and the caption to go under them; each other word; each space."""
     for words, segment in stretches(result.text, result.segments):
         if segment is None:
-            columns = [[_text(word), Text(), Text()] for word in words.split()]
+            yield from ([_text(word) or Text(" ")] for word in re.findall(r"\s+|\S+", words))
         else:
             said, colour = _text(words, "bold"), _COLOURS[segment.mode]
-            caption = _text(f"{segment.mode} {segment.attribute}", colour)
-            columns = [[said, _text("━" * said.cell_len, colour), caption]]
-        for column in columns:
-            width = max(cell.cell_len for cell in column)
-            for cell in column:
-                cell.pad_right(width - cell.cell_len)
-            yield column
+            caption = _text(f"{segment.mode} {segment.attribute}", colour) + " "
+            yield [said, _text("━" * said.cell_len, colour), caption]
 
 
 def _sentence(result: Result, width: int) -> Iterator[Text]:
-    rows: list[list[list[Text]]] = []
-    room = 0
-    for column in _columns(result):
-        if column[0].cell_len > room or not rows:
-            rows.append([])
-            room = width
-        rows[-1].append(column)
-        room -= column[0].cell_len + 1
-    for row in rows:
-        for cells in zip(*row, strict=True):
-            line = Text(" ").join(cells)
-            line.rstrip()
-            if line:
-                yield line
+    """Words keep their own spacing, unless a caption would run into the one before."""
+    lines = [Text(), Text(), Text()]
+    for piece in _pieces(result):
+        start = max(line.cell_len for line in lines[: len(piece)])
+        if start + max(cell.cell_len for cell in piece) > width:
+            yield from filter(None, lines)
+            lines, start = [Text(), Text(), Text()], 0
+        if start or piece[0].plain != " ":
+            for line, cell in zip(lines, piece, strict=False):
+                line.pad_right(start - line.cell_len)
+                line.append(cell)
+    yield from filter(None, lines)
 
 
 def _grid(*justified: str) -> Table:
@@ -121,7 +116,9 @@ def _alternatives(best: Result) -> Table:
         parts = [_text(intent_caption(reading), "magenta")]
         if reading.text != best.text:
             parts.append(_text(f"“{reading.text}”"))
-        parts += [Text(" ").join([_label(segment), _value(segment)]) for segment in reading.segments]
+        for segment, new in differences(reading, best):
+            said = Text(" ").join([_label(segment), _value(segment)])
+            parts.append(said if new else _text(said.plain, "dim"))
         gist = Text("  ").join(part for part in parts if part)
         grid.add_row(_text(f"or {percent(reading.confidence)}", "dim"), gist or _text("nothing", "dim"))
     return grid

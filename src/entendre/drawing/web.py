@@ -10,6 +10,7 @@ from importlib.resources import files
 from entendre.drawing.outline import (
     MODE_NAMES,
     Node,
+    differences,
     intent_caption,
     label,
     outline,
@@ -81,9 +82,10 @@ def _value(segment: Segment) -> str:
     return f'<bdi class="{kind}">{_text(value_caption(segment))}</bdi>'
 
 
-def _chip(segment: Segment, name: str = "") -> str:
+def _chip(segment: Segment, name: str = "", new: bool = True) -> str:
     named = f"<small>{_text(name)}</small>" if name else ""
-    return f'<span class="chip {MODE_NAMES[segment.mode]}">{_sign(segment)}{named}{_value(segment)}</span>'
+    kind = MODE_NAMES[segment.mode] if new else "unchanged"
+    return f'<span class="chip {kind}">{_sign(segment)}{named}{_value(segment)}</span>'
 
 
 def _confidence(probability: float | None) -> str:
@@ -121,7 +123,7 @@ def _alternatives(best: Result) -> str:
     items = []
     for reading in best.alternatives or []:
         heard = f"<q>{_text(reading.text)}</q>" if reading.text != best.text else ""
-        chips = "".join(_chip(segment, label(segment)) for segment in reading.segments)
+        chips = "".join(_chip(segment, label(segment), new) for segment, new in differences(reading, best))
         items.append(
             f"<li><details><summary>{_confidence(reading.confidence)}"
             f'<span class="gist"><b>{_text(intent_caption(reading))}</b>{heard}{chips}</span></summary>'

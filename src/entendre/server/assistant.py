@@ -40,6 +40,13 @@ def commands(result: Result, least_confidence: float) -> list[Intent]:
     return intents if len(placed) == len(result.segments) else []
 
 
+def events_for(intents: list[Intent]) -> list[Eventable]:
+    """The reply that carries the commands."""
+    if len(intents) > 1:
+        return [IntentsStart(), *intents, IntentsStop()]
+    return [intents[0] if intents else NotRecognized()]
+
+
 def _held(root: Frame, result: Result) -> set[int]:
     """The segments under a frame, through nested and shared frames."""
     named = {frame.id: frame for frame in walk(result.frames)}
@@ -108,9 +115,7 @@ async def _replies(service: Service, event: Event) -> list[Eventable]:
         except ValueError:
             pass  # Text past a limit, or that is not Unicode, is not recognised.
     service.metrics.count_request("wyoming", status, perf_counter() - started)
-    if len(intents) > 1:
-        return [IntentsStart(), *intents, IntentsStop()]
-    return [intents[0] if intents else NotRecognized()]
+    return events_for(intents)
 
 
 def _description(service: Service) -> Info:

@@ -16,7 +16,7 @@ from entendre.errors import EntendreError
 from entendre.server.live import POLL_SECONDS, LiveModel
 from entendre.server.metrics import shared_table
 from entendre.server.service import append
-from entendre.server.settings import LOOPBACK, Settings
+from entendre.server.settings import Settings
 from entendre.server.worker import GRACE_SECONDS, Worker
 
 _notes = logging.getLogger("entendre")
@@ -32,8 +32,7 @@ def serve(settings: Settings, on_ready: Callable[[str], object] = lambda url: No
         web = stack.enter_context(_bind(settings.host, settings.port))
         wyoming = None
         if settings.wyoming_port is not None:
-            host = settings.wyoming_host or (LOOPBACK if token else settings.host)
-            wyoming = stack.enter_context(_bind(host, settings.wyoming_port))
+            wyoming = stack.enter_context(_bind(settings.wyoming_address, settings.wyoming_port))
         live = LiveModel(settings.model, settings.context)
         append(settings, b"")
         for bound in filter(None, (web, wyoming)):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from hmac import compare_digest
 from itertools import groupby
-from typing import Annotated, Literal
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, field
@@ -17,7 +17,8 @@ from msgspec.structs import asdict, replace
 from entendre import limits
 from entendre.api import Model
 from entendre.errors import EntendreError
-from entendre.records import Context, Record, Result
+from entendre.model.turns import Evidence
+from entendre.records import Record, Result
 from entendre.server.live import LiveModel
 from entendre.server.metrics import Metrics
 from entendre.server.settings import Settings
@@ -30,9 +31,7 @@ class Question(Record):
     """A record to parse, with the number of readings wanted and the evidence to read."""
 
     nbest: Annotated[int, Meta(ge=1, le=limits.READINGS)] = 1
-    evidence: Literal["text", "1best", "nbest", "network", "segments"] | None = field(
-        default=None, name="from"
-    )
+    evidence: Evidence | None = field(default=None, name="from")
 
 
 class Service:
@@ -42,6 +41,7 @@ class Service:
         self.settings = settings
         self.live = live
         self.metrics = metrics
+        self._light_bytes = _LIGHT_BYTES - len(msgspec.json.encode(settings.context))
         self._log_works = True
 
     def accepts(self, token: str) -> bool:
@@ -52,7 +52,7 @@ class Service:
     async def answer(self, question: Question, size: int, model: Model, *, logged: bool = True) -> Result:
         """The result for a question that came in `size` bytes."""
         try:
-            if size * question.nbest <= _LIGHT_BYTES:
+            if size * question.nbest <= self._light_bytes:
                 result = self._parse(question, model)
             else:
                 result = await asyncio.to_thread(self._parse, question, model)
@@ -75,20 +75,16 @@ class Service:
         return outcomes
 
     def _parse(self, question: Question, model: Model) -> Result:
-        return model.parse(self._completed(question), nbest=question.nbest, evidence=question.evidence)
+        context = self.settings.context
+        return model.parse(question, context=context, nbest=question.nbest, evidence=question.evidence)
 
     def _parse_many(self, questions: Sequence[Question], model: Model) -> list[Result | EntendreError]:
         outcomes: list[Result | EntendreError] = []
         for (nbest, evidence), alike in groupby(questions, lambda asked: (asked.nbest, asked.evidence)):
-            records = map(self._completed, alike)
-            outcomes += model.parse_many(records, nbest=nbest, evidence=evidence, errors="yield")
+            outcomes += model.parse_many(
+                alike, context=self.settings.context, nbest=nbest, evidence=evidence, errors="yield"
+            )
         return outcomes
-
-    def _completed(self, question: Question) -> Question:
-        question.place = ""  # Only readers of files may set it.
-        if self.settings.context:
-            question.context = _over(self.settings.context, question.context)
-        return question
 
     def _log(self, pairs: Sequence[tuple[Question, Result]]) -> None:
         records = (
@@ -119,13 +115,3 @@ def append(settings: Settings, lines: bytes) -> None:
             f"the log cannot be written ({error.strerror}); check its folder and free space",
             str(settings.log),
         ) from None
-
-
-def _over(defaults: Context, own: Context | None) -> Context:
-    """A request's own keys replace the defaults; under `lists`, attribute by attribute."""
-    if own is None:
-        return defaults
-    given = {key: value for key, value in asdict(own).items() if value is not None}
-    if defaults.lists and own.lists is not None:
-        given["lists"] = defaults.lists | own.lists
-    return replace(defaults, **given)

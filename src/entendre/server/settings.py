@@ -24,3 +24,8 @@ class Settings(Struct, kw_only=True, frozen=True):
     wyoming_host: str | None = None
     wyoming_confidence: float = 0.5  # under which a command is not recognised
     examples: tuple[str, ...] = ()  # sentences that the playground offers
+
+    @property
+    def wyoming_address(self) -> str:
+        """Wyoming carries no token, so a server that has one keeps it on loopback unless told otherwise."""
+        return self.wyoming_host or (LOOPBACK if self.token else self.host)

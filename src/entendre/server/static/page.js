@@ -62,7 +62,7 @@ async function describe() {
 }
 
 function exampleButton(text) {
-  const button = Object.assign(document.createElement("button"), { type: "button", textContent: text });
+  const button = Object.assign(document.createElement("button"), { type: "button", textContent: text, title: text });
   button.addEventListener("click", () => {
     byId("text").value = text;
     byId("pasted").value = "";

@@ -1,0 +1,159 @@
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from prometheus_client.parser import text_string_to_metric_families
+from server.support import home_model
+
+from entendre import formats, limits
+from entendre.server.bodies import Gauge, RefusedError
+
+OFF = "turn off the attic light"
+BEARER = {"Authorization": "Bearer sesame"}
+
+
+def test_a_record_gets_the_librarys_own_result(server):
+    reply = server.client.post("/parse", json={"id": 7, "text": OFF, "nbest": 3, "unknown": 1})
+    assert reply.json() == home_model().parse({"id": 7, "text": OFF}, nbest=3).to_dict()
+
+
+def test_recogniser_output_is_read_as_asked(server):
+    record = {"text": OFF, "asr": {"nbest": [{"text": "hello there", "p": 1}]}}
+    assert server.client.post("/parse", json=record).json()["intent"] == "greet"
+    assert server.client.post("/parse", json=record | {"from": "text"}).json()["intent"] == "HassTurnOff"
+
+
+def test_a_batch_keeps_its_order_and_an_error_takes_a_refused_records_place(server):
+    records = [{"id": index, "text": OFF, "nbest": 1 + index % 3} for index in range(300)]
+    records[150]["context"] = {"timezone": "Mars/Olympus"}
+    results = server.client.post("/parse", json=records).json()
+    assert [result["id"] for result in results] == list(range(300))
+    assert "Mars/Olympus" in results.pop(150)["error"]
+    assert {result["intent"] for result in results} == {"HassTurnOff"}
+    assert server.client.post("/parse", json=[]).json() == []
+
+
+def test_a_large_batch_does_not_stall_other_callers(server):
+    batch = [{"text": " ".join([OFF] * 8)}] * 3000
+    with server.client.stream("POST", "/parse", json=batch) as large, ThreadPoolExecutor() as pool:
+        reading = pool.submit(large.read)
+        answered = 0
+        while not reading.done():
+            answered += server.client.post("/parse", json={"text": OFF}).is_success
+        assert len(json.loads(reading.result())) == len(batch)
+    assert answered >= 3
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        (b"", 400, "empty"),
+        (b'{"text": "a"', 400, "not JSON"),
+        (b'{"text": "\xff"}', 400, "UTF-8"),
+        (b'{"text": "\\ud800"}', 400, "not JSON"),
+        (b'{"text": 3}', 422, "$.text"),
+        (b'[{"text": "a"}, 3]', 422, "$[1]"),
+        (b"{}", 422, "neither"),
+        (b'{"text": "a", "nbest": 0}', 422, "$.nbest"),
+        (b'{"text": "a", "context": {"expects": ["colour"]}}', 422, "colour"),
+        (b'{"asr": {"nbest": [{"text": "a", "p": -1}]}}', 422, "nbest"),
+        pytest.param(b'{"text": "%s"}' % (b"a" * (limits.CHARACTERS + 1)), 422, "limit", id="long"),
+        pytest.param(b'{"text": "a", "id": %s}' % (b"[" * 70 + b"]" * 70), 422, "nested", id="deep"),
+    ],
+)
+def test_a_bad_request_is_told_its_cause(server, body, status, cause):
+    reply = server.client.post("/parse", content=body)
+    assert reply.status_code == status
+    assert cause in reply.json()["error"]
+
+
+def _chunk(data):
+    return b"%x\r\n%s\r\n" % (len(data), data)
+
+
+@pytest.mark.parametrize(
+    ("header", "start", "status"),
+    [
+        (b"Content-Length: 999999999", b"", b"413"),
+        (b"Content-Length: 1000000", b"[" * 100, b"422"),
+        (b"Content-Length: 1000000", b"[" + b"{}," * limits.BATCH, b"413"),
+        (b"Transfer-Encoding: chunked", _chunk(b" " * (limits.REQUEST_BYTES + 1)), b"413"),
+    ],
+    ids=["declared", "nested", "batch", "chunked"],
+)
+def test_a_request_past_a_limit_is_refused_before_it_ends(server, header, start, status):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(b"POST /parse HTTP/1.1\r\nHost: test\r\n%s\r\n\r\n%s" % (header, start))
+        assert connection.recv(100).split()[1] == status
+
+
+_TRICKY = st.text('[]{},"\\a', max_size=8)
+_JSON = st.recursive(_TRICKY, lambda inner: st.lists(inner) | st.dictionaries(_TRICKY, inner), max_leaves=12)
+
+
+def _depth(value):
+    inner = list(value.values()) if isinstance(value, dict) else value
+    return 0 if isinstance(value, str) else 1 + max(map(_depth, inner), default=0)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(_JSON, st.integers(1, 9), st.integers(0, 4))
+def test_nesting_is_measured_exactly_however_the_bytes_are_cut(value, step, room):
+    around = limits.REQUEST_DEPTH - room
+    body, gauge = b"[" * around + json.dumps(value).encode() + b"]" * around, Gauge()
+    try:
+        for start in range(0, len(body), step):
+            gauge.feed(body[start : start + step])
+    except RefusedError:
+        assert _depth(value) > room
+    else:
+        assert _depth(value) <= room
+
+
+@pytest.mark.parametrize("path", ["/parse", "/model/parse", "/playground/parse"])
+def test_the_token_guards_every_route_that_parses(guarded, path):
+    def status(**options):
+        return guarded.client.post(path, json={"text": "hello"}, **options).status_code
+
+    assert status() == status(params={"token": "sesam"}) == status(params={"token": "é"}) == 401
+    assert status(headers={"Authorization": "Bearer"}) == status(headers={"Authorization": "sesame"}) == 401
+    assert status(headers=BEARER) == status(params={"token": "sesame"}) == 200
+    assert "sesame" not in guarded.notes()
+
+
+def test_probes_need_no_token(guarded):
+    assert guarded.client.get("/health").json() == {"status": "ok", "model": home_model().checksum}
+    families = {family.name for family in text_string_to_metric_families(guarded.client.get("/metrics").text)}
+    assert {"entendre_requests", "entendre_request_seconds", "entendre_confidence"} <= families
+
+
+def test_the_default_context_lies_under_a_requests_own(guarded):
+    def parse(text, **context):
+        return guarded.client.post("/parse", json={"text": text, "context": context}, headers=BEARER).json()
+
+    result = parse("turn off the conservatory light", lists={"contact": ["Zoe"]}, timezone="Europe/Paris")
+    assert result["segments"][0]["value"] == "conservatory"
+    assert result["context"] == {"timezone": "Europe/Paris", "now": "2027-03-01T09:00"}
+
+
+def test_the_log_holds_whole_records_for_its_owner_alone(guarded):
+    asr = {"nbest": [{"text": OFF, "p": 1}]}
+    guarded.client.post("/parse", json=[{"id": "logged", "asr": asr, "nbest": 2}], headers=BEARER)
+    guarded.client.post("/playground/parse", json={"text": "turn of"}, headers=BEARER)
+    last = formats.read(guarded.log).records[-1]
+    assert (last.id, last.text, last.asr, last.intent) == ("logged", OFF, asr, "HassTurnOff")
+    assert guarded.log.stat().st_mode & 0o077 == 0
+
+
+def test_utterances_are_not_logged_by_default(server):
+    server.client.post("/parse", json={"text": "xylophone"})
+    server.client.post("/parse", json={"text": "xylophone", "context": {"now": "xylophone"}})
+    assert "xylophone" not in server.notes() + server.client.get("/metrics").text
+
+
+def test_no_route_loads_a_model(server):
+    assert server.client.put("/model", json={"model_file": "other"}).status_code == 404
+    assert server.client.get("/parse").status_code == 405
