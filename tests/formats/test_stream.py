@@ -1,13 +1,12 @@
 import io
 import json
-import pickle
 import sys
 
 import pytest
 from corpus_samples import MASSIVE, SHEET, write
 
 from entendre import EntendreError, limits
-from entendre.formats.stream import lines, request, requests
+from entendre.formats.stream import requests
 
 VOSK = {"text": "to rome", "result": [{"word": "to", "conf": 1}, {"word": "rome", "conf": 0.6}]}
 MESH = "numaligns 1\nposterior 1\nalign 0 rome 0.7 *DELETE* 0.3\n"
@@ -21,7 +20,6 @@ def test_a_bad_line_stands_in_its_place_and_the_rest_go_on(tmp_path):
     path = write(tmp_path, "a.jsonl", b'\xef\xbb\xbf{"text": "a"}\r\nbad\n\n{"text": "\xe9"}\n{"text": "b"}')
     items = list(requests(path))
     assert texts(items) == ["a", "2", "4", "b"] and "--encoding" in items[2].problem
-    assert texts(map(request, pickle.loads(pickle.dumps(list(lines(path)))))) == texts(items)
 
 
 def test_plain_text_keeps_every_line_as_it_is(tmp_path):

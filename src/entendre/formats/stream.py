@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
 from io import TextIOWrapper
-from itertools import count, repeat
-from typing import Any, TypeAlias
+from itertools import count
+from typing import Any
 
 from entendre import limits
 from entendre.errors import EntendreError
@@ -18,8 +18,6 @@ from entendre.formats.text import FilePath, decode, extension, opened, undecodab
 from entendre.records import Record
 from entendre.validation import to_record
 
-# A line that is still to be decoded (its text, its place, whether it is JSON), or what it came to.
-Item: TypeAlias = tuple[str, str, bool] | Record | EntendreError
 STANDARD_INPUT = "-"
 
 
@@ -27,29 +25,11 @@ def requests(
     path: FilePath, *, format: str | None = None, encoding: str = "utf-8", split: str | None = None
 ) -> Iterator[Record | EntendreError]:
     """Each request of a file, or of standard input for "-". An error stands in a bad line's place."""
-    return map(request, lines(path, format=format, encoding=encoding, split=split))
-
-
-def request(item: Item) -> Record | EntendreError:
-    """The record for an item of `lines`, which another process may decode."""
-    if not isinstance(item, tuple):
-        return item
-    line, place, is_json = item
-    try:
-        return decode_request(line, place) if is_json else to_record(Record(text=line, place=place))
-    except EntendreError as error:
-        return error
-
-
-def lines(
-    path: FilePath, *, format: str | None = None, encoding: str = "utf-8", split: str | None = None
-) -> Iterator[Item]:
-    """The requests, undecoded where they are lines. A blank line of plain text is an empty utterance."""
     piped = str(path) == STANDARD_INPUT
-    format = format or (None if piped else _streamed_format(path, encoding))
+    format = format or (None if piped else streamed_format(path, encoding))
     if format in ("records", "text") and not os.path.isdir(path):
         yield from _items(_lines(path, encoding), format)
-    elif format is None and (piped or _is_pipe(path)):
+    elif format is None and (piped or is_pipe(path)):
         yield from _items(_lines(path, encoding), None)
     elif piped:
         raise EntendreError(f"standard input takes records or text, not {format}; give a file instead")
@@ -57,11 +37,13 @@ def lines(
         yield from read(path, split=split, format=format, encoding=encoding).records
 
 
-def _is_pipe(path: FilePath) -> bool:
+def is_pipe(path: FilePath) -> bool:
+    """Whether the path is a pipe or a device, which can be read only once."""
     return os.path.exists(path) and not os.path.isdir(path) and not os.path.isfile(path)
 
 
-def _streamed_format(path: FilePath, encoding: str) -> str | None:
+def streamed_format(path: FilePath, encoding: str) -> str | None:
+    """The format of a file that can be read line by line: "records" or "text"."""
     suffix = extension(path)
     if not os.path.isfile(path) or suffix not in ("", ".txt", *EXTENSIONS):
         return None
@@ -71,23 +53,32 @@ def _streamed_format(path: FilePath, encoding: str) -> str | None:
     return "records" if MARKUP_KEY not in first and (suffix or first.lstrip().startswith("{")) else None
 
 
-def _items(numbered: Iterator[tuple[str | EntendreError, str]], format: str | None) -> Iterator[Item]:
+def _items(
+    numbered: Iterator[tuple[str | EntendreError, str]], format: str | None
+) -> Iterator[Record | EntendreError]:
     """Without a format, lines are text until one starts as a record does."""
     blanks = 0  # Whether these are utterances depends on the line that follows them.
     for line, place in numbered:
         if isinstance(line, EntendreError):
             yield line
         elif format == "text":
-            yield line, place, False
+            yield _request(line, place, is_json=False)
         elif not line.strip():
             blanks += 1
         elif format or line.lstrip().startswith("{"):
             format = "records"
-            yield line, place, True
+            yield _request(line, place, is_json=True)
         else:
-            yield from repeat(("", place, False), blanks)
+            yield from (Record(text="") for _ in range(blanks))
             blanks = 0
-            yield line, place, False
+            yield _request(line, place, is_json=False)
+
+
+def _request(line: str, place: str, *, is_json: bool) -> Record | EntendreError:
+    try:
+        return decode_request(line, place) if is_json else to_record(Record(text=line, place=place))
+    except EntendreError as error:
+        return error
 
 
 def _lines(path: FilePath, encoding: str) -> Iterator[tuple[str | EntendreError, str]]:

@@ -17,7 +17,7 @@ from entendre import limits
 from entendre.errors import EntendreError
 from entendre.formats.jsonl import decode_request
 from entendre.formats.reading import read
-from entendre.formats.stream import STANDARD_INPUT, _is_pipe, _streamed_format
+from entendre.formats.stream import STANDARD_INPUT, is_pipe, streamed_format
 from entendre.formats.text import FilePath, decode, opened, undecodable
 from entendre.records import Record
 
@@ -44,10 +44,10 @@ Chunk: TypeAlias = Lines | list[Request]
 def chunks(path: FilePath, format: str | None, encoding: str) -> Iterator[Chunk]:
     """The requests of a file, or of standard input for "-". Records and text take constant memory."""
     piped = str(path) == STANDARD_INPUT
-    format = format or (None if piped else _streamed_format(path, encoding))
+    format = format or (None if piped else streamed_format(path, encoding))
     if format in ("records", "text") and (piped or not Path(path).is_dir()):
         yield from _line_chunks(path, encoding, format == "records")
-    elif format is None and (piped or _is_pipe(path)):
+    elif format is None and (piped or is_pipe(path)):
         yield from _told_apart(_line_chunks(path, encoding, False))
     elif piped:
         raise EntendreError(f"standard input takes records or text, not {format}; give a file instead")
