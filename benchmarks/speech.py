@@ -46,13 +46,13 @@ def _words(text: str) -> list[str]:
 def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--corpus", default="navigation", choices=("navigation", "reminder", "weather"))
-    parser.add_argument("--turns", type=int, default=200)
+    parser.set_defaults(limit=200)
     parser.add_argument("--recogniser", default="whisper", choices=RECOGNISERS)
     parser.add_argument("--model", help="a Whisper size or folder, or a PocketSphinx folder")
     parser.add_argument("--output", type=Path, help="where to write the labelled records, with `asr`")
     options = parser.parse_args()
 
-    sample = random.Random(0).sample(load(options.data, options.corpus, "test").records, options.turns)
+    sample = random.Random(0).sample(load(options.data, options.corpus, "test").records, options.limit)
     with tempfile.TemporaryDirectory() as folder:
         files = [Path(folder, f"{number}.wav") for number in range(len(sample))]
         seconds = sum(synthesise(record.text, file) for record, file in zip(sample, files, strict=True))

@@ -54,7 +54,7 @@ def _offer(entries: Table, low: int, high: int, limit: int, key: np.uint64, weig
 
 @kernel
 def spellings(edges: Table, first: Ints, keys: Keys, width: int) -> tuple[Table, int]:
-    """A trellis with one path for each of at most `width` strings, and the most arcs on such a path.
+    """A trellis with one path for each of at most `width` strings, and the most words on such a path.
 
     The words of edge i have `keys[first[i]:first[i + 1]]`.
     """
@@ -90,11 +90,11 @@ def spellings(edges: Table, first: Ints, keys: Keys, width: int) -> tuple[Table,
         for place in range(low, high):
             entries[place].weight /= total
         node_first[node + 1], unit[node] = high, base + math.log(total)
-    return _tree(entries, np.int64(node_first[last]), np.int64(node_first[last + 1]), unit[last])
+    return _tree(entries, first, np.int64(node_first[last]), np.int64(node_first[last + 1]), unit[last])
 
 
 @inner
-def _tree(entries: Table, low: int, high: int, unit: float) -> tuple[Table, int]:
+def _tree(entries: Table, first: Ints, low: int, high: int, unit: float) -> tuple[Table, int]:
     """The steps that lead to entries[low:high], then an edge to the sink with each one's log weight."""
     state = np.zeros(high, np.int32)
     size = high - low
@@ -113,7 +113,7 @@ def _tree(entries: Table, low: int, high: int, unit: float) -> tuple[Table, int]
             state[step] = count = count + 1
             edge.source, edge.target = state[entries[step].before], count
             edge.arc, edge.score = entries[step].arc, 0.0
-            depth[count] = depth[edge.source] + 1
+            depth[count] = depth[edge.source] + first[edge.arc + 1] - first[edge.arc]
             deepest = max(deepest, depth[count])
     for place in range(low, high):
         edge = tree[count + place - low]
