@@ -8,7 +8,7 @@ import typer
 from typer.core import TyperGroup
 
 from entendre import __version__
-from entendre.cli import data, demo, measuring, parsing, serving, training
+from entendre.cli import data, demo, measuring, parsing, serving, tables, training
 from entendre.cli.console import note, showing_notes
 from entendre.errors import EntendreError
 
@@ -77,7 +77,10 @@ for _command in (
     data.convert,
     training.check,
     data.annotate,
+    parsing.listen,
     serving.serve,
+    tables.table2,
+    tables.table7,
 ):
     app.command()(_command)
 

@@ -53,15 +53,20 @@ def show_text(text: str) -> None:
 
 
 def show_json(data: Any) -> None:
-    """Print one line of JSON, in UTF-8 whatever the locale."""
+    """Print one line of JSON."""
     import msgspec
 
-    from entendre.drawing.outline import UNPRINTABLE
+    show_json_lines(msgspec.json.encode(data) + b"\n")
 
-    line = msgspec.json.encode(data)
+
+def show_json_lines(lines: bytes) -> None:
+    """Print lines of JSON, in UTF-8 whatever the locale."""
     if sys.stdout.isatty():  # JSON itself escapes only the controls below U+0020.
-        line = UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", line.decode()).encode()
-    sys.stdout.buffer.write(line + b"\n")
+        from entendre.drawing.outline import UNPRINTABLE
+
+        lines = UNPRINTABLE.sub(lambda found: f"\\u{ord(found[0]):04x}", lines.decode()).encode()
+    while lines:  # An unbuffered stream may take only a part.
+        lines = lines[sys.stdout.buffer.write(lines) :]
     sys.stdout.flush()
 
 
@@ -96,18 +101,20 @@ def progress_bar() -> Iterator[Progress]:
     columns = (
         progress.TextColumn("{task.description}", markup=False),
         progress.BarColumn(),
-        progress.TaskProgressColumn("{task.percentage:>3.0f}%", "{task.completed:,}"),
+        progress.TaskProgressColumn(),
+        progress.TextColumn("{task.fields[count]}"),
         progress.TimeElapsedColumn(),
     )
-    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Reading", total=None)
+    console = Console(stderr=True, soft_wrap=True)
+    with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("Reading", total=None, count="")
         current = ""
 
         def report(step: str, done: int, total: int) -> None:
             nonlocal current, task
             if step != current:
                 bar.remove_task(task)
-                current, task = step, bar.add_task(step, total=None)
-            bar.update(task, completed=done, total=total or None)
+                current, task = step, bar.add_task(step, total=None, count="")
+            bar.update(task, completed=done, total=total or None, count="" if total else f"{done:,}")
 
         yield report

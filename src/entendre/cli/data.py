@@ -32,7 +32,7 @@ def convert(
     format: options.Format = None,
     encoding: options.Encoding = "utf-8",
 ) -> None:
-    """Write data of any readable format as records, or as a domain file."""
+    """Write any readable data as records, or as a domain file."""
     from entendre import formats
     from entendre.cli.console import note
     from entendre.cli.inputs import read_corpus

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Exit, Option
+from typer import Argument, Option
 
 from entendre.cli import options
 from entendre.errors import EntendreError
@@ -32,15 +32,30 @@ def parse(
     timezone: options.Timezone = None,
     format: options.Format = None,
     encoding: options.Encoding = "utf-8",
+    output: Annotated[
+        Path | None,
+        Option(
+            "--output", "-o", metavar="PATH", help="A file for --input's results; on a cluster, a folder."
+        ),
+    ] = None,
+    workers: Annotated[
+        int | None, Option(metavar="N", min=1, max=256, help="Processes for --input; by default, one a core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run --input's files on this Dask cluster.")
+    ] = None,
 ) -> None:
-    """Read a text or a file. A terminal gets a drawing, and a pipe gets JSON."""
+    """Parse a text or files. A terminal gets a drawing, and a pipe gets JSON."""
     from entendre.api import load
-    from entendre.cli.console import show_json
     from entendre.cli.inputs import read_context
-    from entendre.formats.stream import requests
+    from entendre.cli.outputs import check_output
 
     if inputs and text is not None:
-        raise EntendreError("both TEXT and --input were given; give one of them")
+        raise EntendreError("both TEXT and --input were given; give one, and --input before each file")
+    if (output and not inputs) or (scheduler and not output):
+        raise EntendreError("-o needs --input, and --scheduler needs both; add what is missing")
+    if output and inputs and not scheduler:
+        check_output(output, [model, *inputs, *([Path(context)] if context else [])], holds_data=True)
     given = read_context(context, expects=expects, now=now, timezone=timezone)
     asked = {"context": given, "evidence": options.chosen(evidence)}
     loaded = load(model)
@@ -49,14 +64,45 @@ def parse(
     elif not inputs and sys.stdin.isatty():
         prompt(loaded, as_json, nbest, **asked)
     else:
-        failed = False
-        for path in inputs or ["-"]:
-            items = requests(path, format=format, encoding=encoding)
-            for result in loaded.parse_many(items, nbest=nbest or 1, errors="yield", **asked):
-                failed |= isinstance(result, EntendreError)
-                show_json({"error": str(result)} if isinstance(result, EntendreError) else result)
-        if failed:
-            raise Exit(2)
+        from entendre.cli import batches
+        from entendre.jobs import Job
+
+        job = Job(nbest=nbest or 1, format=format, encoding=encoding, **asked)
+        if scheduler and inputs and output:
+            batches.run_on_cluster(loaded, inputs, output, job, scheduler)
+        else:
+            batches.run_here(loaded, inputs or [Path("-")], output, job, workers)
+
+
+def listen(
+    model: options.ModelFile,
+    audio: Annotated[list[Path], Argument(metavar="AUDIO", help="Sound files, each one turn.")],
+    recogniser: Annotated[str, Option(metavar="whisper|pocketsphinx", help="What hears.")] = "whisper",
+    recogniser_model: Annotated[
+        str | None, Option(metavar="NAME|FOLDER", help="A Whisper size or hub name, or a folder.")
+    ] = None,
+    as_json: options.AsJson = False,
+    nbest: options.Readings = None,
+    evidence: options.From = None,
+    context: options.GivenContext = None,
+    expects: options.Expects = None,
+    now: options.Now = None,
+    timezone: options.Timezone = None,
+) -> None:
+    """Parse speech. This needs the `speech` extra."""
+    from entendre.api import load
+    from entendre.cli.console import progress_bar
+    from entendre.cli.inputs import read_context
+    from entendre.speech import transcribe
+
+    given, loaded = read_context(context, expects=expects, now=now, timezone=timezone), load(model)
+    loaded.parse("", context=given)  # A faulty context should not wait for the recogniser.
+    turns = transcribe(audio, language=loaded.language, recogniser=recogniser, model=recogniser_model)
+    for done in range(len(audio)):
+        with progress_bar() as progress:  # It is gone before each result is shown.
+            progress("Listening", done, len(audio))
+            turn = next(turns)
+        answer(loaded, turn, as_json, nbest, context=given, evidence=options.chosen(evidence))
 
 
 def answer(model: "Model", turn: Any, as_json: bool, nbest: int | None, **asked: Any) -> None:
