@@ -265,6 +265,7 @@ def test_a_replacement_takes_the_role_of_what_it_retracts(line, expected):
         ("banana", "nights", ""),
         ("cancel", "name", ""),
         ("help", "name", ""),
+        ("[two](guests) [olives](topping)", "nights", "guests=2 topping=olives"),
         ("the Hague", "city", "city=the Hague"),
         ("Saint-[Jean-de-Luz](-topping)", "city", "city=Saint-Jean-de-Luz"),
         ("[two](nights) of [us](topping)", "guests", "guests=2"),

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from entendre import values
 from entendre.dialogue.cues import CORRECTION, EXCLUSION, NEGATION
-from entendre.dialogue.draft import Draft, Run
+from entendre.dialogue.draft import Draft, Placed, Run
 from entendre.dialogue.habits import role_of
 from entendre.dictionary.carriers import covering, spell
 from entendre.dictionary.lexicon import Lexicon
@@ -42,11 +42,9 @@ def answer(draft: Draft, expected: Sequence[Role], previous: Sequence[Segment]) 
     for roles, find in attempts:
         for attribute, specifier in dict.fromkeys(roles):
             lexicon = draft.dictionary.attributes.get(attribute)
-            runs = (
-                [run for run in find(draft, lexicon) if is_bare(draft, run, lexicon, specifier)]
-                if lexicon
-                else []
-            )
+            if lexicon is None:
+                continue
+            runs = [run for run in find(draft, lexicon) if is_bare(draft, run, lexicon, specifier)]
             for run in runs:
                 _assign(draft, run, attribute, specifier, roles if roles is expected else ())
             if runs:
@@ -61,11 +59,13 @@ def is_bare(draft: Draft, run: Run, lexicon: Lexicon, specifier: str | None, sta
         return False  # the two ends of a range, which the engine told apart
     if any(owner.segment.mode == "?" and owner.segment.value is None for owner in owners):
         return False
-    others = {at for other in draft.values_of(lexicon) for at in range(*other)}
+    if owners and _is_quantity(draft, owners[-1]):
+        return False
 
     def is_silent(at: int) -> bool:
         word = draft.said[at]
-        return at in draft.cued or at in others or word in draft.language.padding or word in lexicon.carriers
+        small = at in draft.cued or word in draft.language.padding or word in lexicon.carriers
+        return small or bool(draft.values_in(lexicon, at, at + 1))
 
     if not all(
         is_silent(at) for owner in owners for at in range(owner.low, owner.high) if not low <= at < high
@@ -81,6 +81,20 @@ def is_bare(draft: Draft, run: Run, lexicon: Lexicon, specifier: str | None, sta
                 return False
             at += step
     return not (owners and _is_told(draft, run, owners[0].segment, role_of(lexicon.name, specifier)))
+
+
+def _is_quantity(draft: Draft, placed: Placed) -> bool:
+    """Whether a number counts the segment after it, as in "two doubles"."""
+    noun = None if draft.pause_before(placed.high) else draft.owners[placed.high]
+    if (
+        noun is None
+        or draft.lexicon(placed).type != "number"
+        or draft.said[noun.low] in draft.language.padding
+    ):
+        return False
+    return not (
+        draft.lexicon(noun).reader or draft.is_unknown(noun) or noun.segment.attribute in draft.habits.names
+    )
 
 
 def _is_told(draft: Draft, run: Run, found: Segment, role: str) -> bool:
@@ -113,23 +127,17 @@ def _corrected(draft: Draft, previous: Sequence[Segment]) -> list[Segment]:
 
 def _is_repeated(draft: Draft, segment: Segment) -> bool:
     lexicon = draft.dictionary.attributes.get(segment.attribute)
-    found = (
-        (lexicon.resolve(draft.between(*run), "+", draft.call) for run in draft.values_of(lexicon))
-        if lexicon
-        else ()
-    )
+    if lexicon is None:
+        return False
+    found = (lexicon.resolve(draft.between(*run), "+", draft.call) for run in draft.values_of(lexicon))
     return any(value and value[0] == segment.value for value in found)
 
 
 def _assign(draft: Draft, run: Run, attribute: str, specifier: str | None, allowed: Sequence[Role]) -> None:
     """The engine's role stands if it is among those asked for."""
-    for owner in draft.placed(*run)[:1]:
-        found = owner.segment
-        asked = [*allowed, (attribute, specifier)]
-        if not found.unresolved and not {
-            (found.attribute, found.specifier),
-            (found.attribute, None),
-        }.isdisjoint(asked):
+    asked = [*allowed, (attribute, specifier)]
+    for found in [owner.segment for owner in draft.placed(*run)[:1] if not owner.segment.unresolved]:
+        if (found.attribute, found.specifier) in asked or (found.attribute, None) in asked:
             attribute, specifier = found.attribute, found.specifier
     draft.reassign(run, attribute, specifier)
 
@@ -155,6 +163,8 @@ def _read_whole(draft: Draft, lexicon: Lexicon) -> list[Run]:
         return []
     text = draft.between(*core)
     if lexicon.reader:
+        if core[1] - core[0] > _NAME:
+            return []
         numbers = values.find("number", draft.text, language=lexicon.language)
         numbers += values.find("ordinal", draft.text, language=lexicon.language)
         runs = [covering(draft.words, start, end) for start, end, _ in numbers]
@@ -186,7 +196,7 @@ def _unknown(draft: Draft, lexicon: Lexicon) -> list[Run]:
     said = set(draft.said[low:high]) - language.particles
     if said & draft.habits.ordinary_set or said & language.requests or said & language.padding:
         return []
-    if any(cue.low < high and low < cue.high for cue in draft.cues) or not _is_unknown(draft, core):
+    if draft.cues_in(low, high) or not _is_unknown(draft, core):
         return []
     titled = low and draft.said[low - 1] in language.articles and lexicon.name in draft.habits.names
     return [(low - 1 if titled else low, high)]
@@ -195,7 +205,6 @@ def _unknown(draft: Draft, lexicon: Lexicon) -> list[Run]:
 def _is_unknown(draft: Draft, run: Run) -> bool:
     for placed in draft.placed(*run):
         lexicon = draft.lexicon(placed)
-        known = any(low < run[1] and run[0] < high for low, high in draft.values_of(lexicon))
-        if known or not (lexicon.open or placed.segment.unresolved):
+        if draft.values_in(lexicon, *run) or not (lexicon.open or placed.segment.unresolved):
             return False
     return True

@@ -1,11 +1,13 @@
 """A reading while the rules work on it: its words, its cues, and which segment owns each word."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
+from operator import attrgetter, itemgetter
 
 from msgspec.structs import replace
 
-from entendre.dialogue.cues import BREAK, EXCLUSION, IDIOM, NEGATION, Cue, cues_of
+from entendre.dialogue.cues import BREAK, IDIOM, Cue, cues_of
 from entendre.dialogue.habits import Habits
 from entendre.dictionary.call import Call
 from entendre.dictionary.carriers import covering, spell, stretches
@@ -17,6 +19,7 @@ from entendre.words.tokeniser import PAUSE, split
 
 Run = tuple[int, int]  # words[low:high]
 
+_LOW, _HIGH = attrgetter("low"), attrgetter("high")
 BY_RULE = 0.9  # the confidence of a segment that a rule made or changed
 
 
@@ -76,6 +79,15 @@ class Draft:
         """Whether no segment holds a word of the cue."""
         return not any(self.owners[cue.low : cue.high])
 
+    def cues_in(self, low: int, high: int) -> list[Cue]:
+        """The cues that touch these words."""
+        return self.cues[bisect_right(self.cues, low, key=_HIGH) : bisect_left(self.cues, high, key=_LOW)]
+
+    def values_in(self, lexicon: Lexicon, low: int, high: int) -> list[Run]:
+        """The attribute's known values that touch these words."""
+        runs = self.values_of(lexicon)
+        return runs[bisect_right(runs, low, key=itemgetter(1)) : bisect_left(runs, high, key=itemgetter(0))]
+
     def values_of(self, lexicon: Lexicon) -> list[Run]:
         """Where the turn says a value that the attribute is known to have, from left to right."""
         if lexicon.name not in self._runs:
@@ -125,9 +137,7 @@ class Draft:
             if old.segment.attribute == attribute and old.low <= run[0] and run[1] <= old.high:
                 span = run if old.segment.unresolved else (old.low, old.high)
                 return self.put(span, attribute, specifier, old.segment.mode)
-        negated = any(cue.kind in (NEGATION, EXCLUSION) and cue.high <= run[0] for cue in self.cues)
-        modes = [old.segment.mode for old in self.placed(*run) if negated and old.segment.mode == "-"]
-        return self.put(run, attribute, specifier, *modes[:1])
+        return self.put(run, attribute, specifier)
 
     def is_unknown(self, placed: Placed) -> bool:
         """Whether nothing but the engine takes these words for a value."""
@@ -136,7 +146,7 @@ class Draft:
             return False
         if segment.unresolved is True:
             return True
-        listed = (placed.low, placed.high) in self.values_of(lexicon)
+        listed = (placed.low, placed.high) in self.values_in(lexicon, placed.low, placed.high)
         return lexicon.open and segment.value == segment.text and not listed
 
     def set_mode(self, placed: Placed, mode: Mode) -> None:

@@ -25,6 +25,7 @@ from entendre.words.tokeniser import HYPHEN, JOINED
 
 WINDOW = 2  # words before a segment that may account for its mode
 _REACH = 6  # words between a cue and its segment
+_RECENT = 30  # words before a cue that may bear on it
 _LINK = 3  # words between two segments of one scope
 
 
@@ -106,7 +107,9 @@ def _is_spared(draft: Draft, placed: Placed, found: list[Scope]) -> bool:
     """Whether the turn's cues are all accounted for without this segment."""
     if any(at in draft.cued for at in range(placed.low, placed.high)):
         return False
-    valued = {at for run in draft.values_of(draft.lexicon(placed)) for at in range(*run)}
+    valued = {
+        at for run in draft.values_in(draft.lexicon(placed), placed.low, placed.high) for at in range(*run)
+    }
     window = range(max(0, placed.low - WINDOW), placed.high)
     if any(
         draft.said[at] in draft.habits.negative for at in window if at not in valued and at not in draft.cued
@@ -127,7 +130,7 @@ def _determines(draft: Draft, cue: Cue) -> bool:
     """Whether "no" stands before a noun. Numbers, dates and names take no determiner."""
     if draft.pause_before(cue.high) or draft.said[cue.high] in draft.language.padding:
         return False
-    if any(other.low == cue.high for other in draft.cues):
+    if draft.cues_in(cue.high, cue.high + 1):
         return False
     owner = draft.owners[cue.high]
     if owner is None:
@@ -143,9 +146,11 @@ def _is_tied(draft: Draft, cue: Cue) -> bool:
     after = draft.owners[cue.high]
     if after is None or draft.owners[cue.low] or draft.words[cue.high].gap == HYPHEN:
         return after is not None
-    if draft.pause_before(cue.low) or draft.language.padding.issuperset(draft.said[: cue.low]):
+    if draft.pause_before(cue.low) or draft.language.padding.issuperset(
+        draft.said[max(0, cue.low - _RECENT) : cue.low]
+    ):
         return False
-    earlier = [placed.segment.attribute for placed in draft.placed(0, cue.low)]
+    earlier = [placed.segment.attribute for placed in draft.placed(max(0, cue.low - _RECENT), cue.low)]
     return not (after.segment.attribute in earlier or (earlier and after.segment.unresolved))
 
 
@@ -158,7 +163,7 @@ def _excepts(draft: Draft, cue: Cue) -> bool:
         return False
     attribute = following[0].segment.attribute
     return draft.said[cue.high] not in draft.language.prepositions or any(
-        placed.segment.attribute == attribute for placed in draft.placed(0, cue.low)
+        placed.segment.attribute == attribute for placed in draft.placed(max(0, cue.low - _RECENT), cue.low)
     )
 
 
@@ -187,7 +192,9 @@ def _joined(draft: Draft, cue: Cue, first: Placed) -> list[Placed]:
         link = set(draft.said[last.high : end]) - language.fillers
         alike = placed.segment.attribute == last.segment.attribute
         if any(
-            last.high <= other.low < end and other.phrase not in language.conjunctions for other in draft.cues
+            other.phrase not in language.conjunctions
+            for other in draft.cues_in(last.high, end)
+            if other.low >= last.high
         ):
             break
         either = not link.isdisjoint(language.disjunctions) and link <= language.minor

@@ -3,13 +3,13 @@
 from entendre.dialogue.cues import BREAK, CORRECTION, EXCLUSION, IDIOM, PREFIX, Cue
 from entendre.dialogue.draft import Draft, Placed, Run
 
+_PARTICLES = 2  # words between an exclusion and its noun
+
 
 def repair(draft: Draft) -> None:
     """Cut back, split or drop each segment that swallowed a cue."""
     for placed in draft.placed():
-        inside = [
-            cue for cue in draft.cues if cue.kind != BREAK and cue.low < placed.high and placed.low < cue.high
-        ]
+        inside = [cue for cue in draft.cues_in(placed.low, placed.high) if cue.kind != BREAK]
         runs = (
             _mended(draft, placed, inside)
             if inside and placed.segment.attribute not in draft.habits.prose
@@ -30,7 +30,7 @@ def recover(draft: Draft) -> None:
             (run, lexicon.name)
             for lexicon in draft.dictionary.attributes.values()
             if (lexicon.listed or lexicon.name in draft.call.listed) and not lexicon.reader
-            for run in draft.values_of(lexicon)
+            for run in draft.values_in(lexicon, cue.high, cue.high + _PARTICLES + 1)
             if cue.high <= run[0] and draft.language.particles.issuperset(draft.said[cue.high : run[0]])
         ]
         if len(found) == 1 and not draft.placed(*found[0][0]) and not draft.pause_before(cue.high):
@@ -40,7 +40,9 @@ def recover(draft: Draft) -> None:
 def _mended(draft: Draft, placed: Placed, cues: list[Cue]) -> list[Run] | None:
     """The spans that should take the segment's place, or None if it is sound."""
     low, high, language = placed.low, placed.high, draft.language
-    known = [run for run in draft.values_of(draft.lexicon(placed)) if low <= run[0] and run[1] <= high]
+    known = [
+        run for run in draft.values_in(draft.lexicon(placed), low, high) if low <= run[0] and run[1] <= high
+    ]
     valued = {at for run in known for at in range(*run)}
     cues = [cue for cue in cues if valued.isdisjoint(range(cue.low, cue.high))]
     if not cues:

@@ -61,7 +61,7 @@ def _replacement(draft: Draft, after: int, old: Placed, new: Placed | None, star
     if new and (new.segment.attribute, new.segment.specifier) == (attribute, specifier):
         return new
     end = new.high if new else start + 1
-    runs = [(low, high) for low, high in draft.values_of(lexicon) if after <= low < end and start < high]
+    runs = [run for run in draft.values_in(lexicon, start, end) if after <= run[0]]
     if new and not runs:
         stranger = lexicon.open and draft.is_unknown(new)
         runs = [(new.low, new.high)] if stranger or new.segment.attribute == attribute else []
@@ -76,5 +76,5 @@ def _bare_before(draft: Draft, cue: Cue, new: Placed) -> Run | None:
     while end and draft.said[end - 1] in draft.language.fillers | draft.language.disjunctions:
         end -= 1
     lexicon = draft.lexicon(new)
-    runs = [run for run in draft.values_of(lexicon) if run[1] == end]
+    runs = [run for run in draft.values_in(lexicon, end - 1, end) if run[1] == end]
     return next((run for run in runs if is_bare(draft, run, lexicon, new.segment.specifier)), None)
