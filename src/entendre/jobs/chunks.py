@@ -132,7 +132,7 @@ def _told_apart(unknown: Iterator[Chunk]) -> Iterator[Chunk]:
         record = _RECORD_LINE.search(chunk.text)
         text = chunk.text[: record.start()] if record else chunk.text
         are_text = are_text or bool(text.strip())
-        if are_text:
+        if are_text and text:
             yield from _silences(blanks)
             yield chunk._replace(text=text)
         blanks = 0 if are_text or record else blanks + text.count("\n")
