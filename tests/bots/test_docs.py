@@ -13,7 +13,9 @@ import yaml
 from typer.testing import CliRunner
 
 import entendre
+from entendre.checking import check
 from entendre.cli import app
+from entendre.formats import read
 from entendre.formats.bots import domain_schema, read_bot, write_starter
 from entendre.formats.bots.declarations import ATTRIBUTE_KEYS
 from entendre.formats.bots.domain_file import KEYS
@@ -39,8 +41,9 @@ def test_a_walk_through_gives_what_it_shows(page, tmp_path, monkeypatch):
     for name, language, text in blocks((DOCS / page).read_text("utf-8")):
         if language == "sh":
             for _, *arguments in map(shlex.split, text.splitlines()):
-                offline = ["--vectors", "none"] * (arguments[0] in ("train", "check"))
-                outcome = CliRunner().invoke(app, [*arguments, *offline], catch_exceptions=False)
+                cheaply = ["--vectors", "none"] * (arguments[0] in ("train", "check"))
+                cheaply += ["--folds", "2"] * (arguments[0] == "check")
+                outcome = CliRunner().invoke(app, [*arguments, *cheaply], catch_exceptions=False)
                 assert outcome.exit_code == 0, outcome.output
         elif language == "pycon":
             session = doctest.DocTestParser().get_doctest(text, names, page, None, 0)
@@ -60,6 +63,11 @@ def test_the_references_examples_are_read_and_fit_the_schema(text, write):
     corpus = read_bot(write("bot.yml", text if "format:" in text else f"format: 1\nlanguage: en\n{text}"))
     assert corpus.records or corpus.domain.attributes or corpus.domain.frames
     assert corpus.notes == []
+
+
+def test_the_starter_has_no_fault_and_parses_as_labelled(tmp_path):
+    write_starter(tmp_path)
+    assert check(read(tmp_path), folds=0, vectors="none").findings == []
 
 
 def test_the_references_markup_is_valid():

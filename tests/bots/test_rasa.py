@@ -157,6 +157,7 @@ def test_a_project_folder_gives_its_language_and_ducklings_entities(nlu, write, 
     write("deploy/chart.yml", "image: {{ not yaml }\n")
     corpus = read_bot(tmp_path)
     assert ([record.intent for record in corpus.records], corpus.domain.language) == (["i"], "fr")
+    assert "folder above" in read_bot(tmp_path / "data").notes[-1]
     typed = Attribute(open=True, everywhere=True)
     assert corpus.domain.attributes == {
         "time": replace(typed, type="datetime"),

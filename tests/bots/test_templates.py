@@ -43,6 +43,16 @@ def test_an_attribute_without_values_is_filled_from_the_examples(domain):
     ]
 
 
+def test_words_labelled_in_a_template_fill_placeholders_too(domain):
+    found = texts(domain("intents: {i: ['(say|shout) [hi|bye](message)', 'write {message}']}"))
+    assert found[-2:] == ["write bye", "write hi"]
+
+
+def test_constants_join_the_first_of_several_roots(domain):
+    (record,) = domain("intents: {a: {constants: k=1, text: '[x](!a) and [y](!b)'}}").records
+    assert [len(frame.elements) for frame in record.frames] == [1, 0]
+
+
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_every_built_in_phrase_is_a_value_of_its_type(language):
     samples = facts(language, "samples")

@@ -36,13 +36,13 @@ def shown(report):
 
 
 def test_a_clean_bot_passes():
-    report = check(bot(), threshold=0.9, vectors="none")
-    assert (report.findings, report.passed, report.folds) == ([], True, 5)
+    report = check(bot(), folds=3, threshold=0.9, vectors="none")
+    assert (report.findings, report.passed, report.folds) == ([], True, 3)
     assert json.loads(json.dumps(report.to_dict()))["cross_validation"]["turns"] == 32
 
 
 def test_a_wrong_label_is_found_and_fails_a_strict_threshold():
-    report = check(bot(("play some disco music", "weather")), threshold=1, vectors="none")
+    report = check(bot(("play some disco music", "weather")), folds=3, threshold=1, vectors="none")
     assert places(report, "mislabelled") == ["f:1"]
     assert not report.passed
     assert "Failed" in shown(report)

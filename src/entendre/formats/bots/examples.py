@@ -13,7 +13,7 @@ from entendre.errors import EntendreError
 from entendre.formats.bots.declarations import by_name
 from entendre.formats.bots.nodes import Node, suggestion
 from entendre.formats.bots.templates import Sampler, is_template, quotas
-from entendre.formats.markup import Piece, build_record, parse_pieces
+from entendre.formats.markup import Mark, Piece, build_record, parse_pieces
 from entendre.records import Context, Record
 from entendre.validation import to_record
 
@@ -29,15 +29,15 @@ class _Settings(NamedTuple):
     samples: int | None = None
 
 
-class _Template(NamedTuple):
+class _Line(NamedTuple):
     pieces: list[Piece]
-    line: Node
+    node: Node
     settings: _Settings
 
 
 def read_examples(documents: Sequence[Node], domain: Domain) -> Corpus:
     """The documents' examples and samples of their templates, in the order written."""
-    written: list[Record | _Template] = []
+    written: list[Record | _Line] = []
     for document in documents:
         for key, node in document.get("intents").pairs():
             if not (found := list(_read(node, _Settings(key.name())))):
@@ -45,12 +45,14 @@ def read_examples(documents: Sequence[Node], domain: Domain) -> Corpus:
             written += found
         written += _read(document.get("out_of_scope"), _Settings(None))
         written += _read(document.get("examples"), _Settings(UNSET))
-    plain = [item for item in written if isinstance(item, Record)]
-    sampler = Sampler(domain.attributes, domain.language or "", _parts(documents), plain)
-    samples = iter(_sample([item for item in written if isinstance(item, _Template)], sampler))
-    records = [
-        record for item in written for record in ([item] if isinstance(item, Record) else next(samples))
-    ]
+    lines = [item for item in written if isinstance(item, _Line)]
+    sampler = Sampler(
+        domain.attributes, domain.language or "", _parts(documents), (line.pieces for line in lines)
+    )
+    counts = iter(quotas([_width(line, sampler) for line in lines if is_template(line.pieces)]))
+    records = []
+    for item in written:
+        records += [item] if isinstance(item, Record) else _records(item, sampler, counts)
     return Corpus(records=records, domain=domain, notes=_reconcile(records, domain))
 
 
@@ -71,25 +73,22 @@ def _parts(documents: Sequence[Node]) -> dict[str, list[Node]]:
     return parts
 
 
-def _read(examples: Node, settings: _Settings) -> Iterator[Record | _Template]:
+def _read(examples: Node, settings: _Settings) -> Iterator[Record | _Line]:
     for item in examples.items():
         if item.is_mapping:
             yield from _read_group(item, settings)
             continue
         for line in _lines(item):
-            try:
-                pieces = [*parse_pieces(line.text(), template=True), *settings.constants]
-                if is_template(pieces):
-                    yield _Template(pieces, line, settings)
-                else:
-                    record = build_record(pieces, settings.intent)
-                    record.context, record.place = settings.context, line.place
-                    yield record
-            except EntendreError as error:
-                raise error.at(line.place) from None
+            with line.blamed():
+                pieces = parse_pieces(line.text(), template=True)
+            root = next(
+                (piece for piece in pieces if isinstance(piece, Mark) and piece.label.sign == "!"), None
+            )
+            (root.inside if root else pieces).extend(settings.constants)
+            yield _Line(pieces, line, settings)
 
 
-def _read_group(group: Node, settings: _Settings) -> Iterator[Record | _Template]:
+def _read_group(group: Node, settings: _Settings) -> Iterator[Record | _Line]:
     pairs = group.pairs()
     if len(pairs) == 1 and not get_close_matches(pairs[0][0].name(), GROUP_KEYS):
         raise group.fault(f"YAML reads {pairs[0][0].name()!r} as a key; put the whole example in quotes")
@@ -99,10 +98,8 @@ def _read_group(group: Node, settings: _Settings) -> Iterator[Record | _Template
     if fields.keys() & {"context", "expects", "prompt"}:
         settings = settings._replace(context=_context(group, settings.context))
     for constant in group.get("constants").items():
-        try:
+        with constant.blamed():
             marks = parse_pieces(f"[]({constant.name()})", template=False)
-        except EntendreError as error:
-            raise error.at(constant.place) from None
         settings = settings._replace(constants=(*settings.constants, *marks))
     if "samples" in fields:
         count = fields["samples"].data()
@@ -134,19 +131,23 @@ def _context(group: Node, outer: Context | None) -> Context:
         raise group.fault(f"not a valid context ({error}); see docs/records.md for its keys") from None
 
 
-def _sample(templates: Sequence[_Template], sampler: Sampler) -> list[list[Record]]:
-    widths, samples = [], []
-    try:
-        for template in templates:
-            line = template.line
-            widths.append(sampler.measure(template.pieces).width)
-        for (pieces, line, settings), quota in zip(templates, quotas(widths), strict=True):
-            samples.append(sampler.sample(pieces, settings.intent, settings.samples or quota))
-            for record in samples[-1]:
-                record.context, record.place, record.template = settings.context, line.place, line.text()
-    except EntendreError as error:
-        raise error.at(line.place) from None
-    return samples
+def _width(line: _Line, sampler: Sampler) -> int:
+    with line.node.blamed():
+        return sampler.measure(line.pieces).width
+
+
+def _records(line: _Line, sampler: Sampler, counts: Iterator[int]) -> list[Record]:
+    pieces, node, settings = line
+    template = node.text() if is_template(pieces) else ""
+    with node.blamed():
+        if template:
+            quota = next(counts)
+            records = sampler.sample(pieces, settings.intent, settings.samples or quota)
+        else:
+            records = [build_record(pieces, settings.intent)]
+    for record in records:
+        record.context, record.place, record.template = settings.context, node.place, template
+    return records
 
 
 def _reconcile(records: Sequence[Record], domain: Domain) -> list[str]:

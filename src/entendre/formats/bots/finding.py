@@ -90,4 +90,8 @@ def _read_folder(folder: Path, format: str | None, encoding: str) -> Corpus | No
     found["domain" if "domain" in kinds else "rasa"] |= found[_EITHER]
     corpus = merge((str(folder), _READERS[kind](found[kind], encoding)) for kind in kinds)
     corpus.notes += held_out
+    if "rasa" in kinds and folder.name == "data" and folder.with_name("domain.yml").is_file():
+        corpus.notes.append(
+            f"{folder}: give the folder above, for the bot's language and Duckling's entities"
+        )
     return corpus

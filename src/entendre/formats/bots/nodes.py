@@ -6,6 +6,7 @@ Only libyaml's events are used, and never its types: a scalar is text until a re
 
 import unicodedata
 from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any
 
@@ -54,6 +55,14 @@ class Node(Struct, gc=False):
 
     def fault(self, problem: str) -> EntendreError:
         return EntendreError(problem, self.place)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Give this node's place to an error that has none."""
+        try:
+            yield
+        except EntendreError as error:
+            raise error.at(self.place) from None
 
     def text(self) -> str:
         if not isinstance(self.content, str):

@@ -82,7 +82,8 @@ class Project:
 
     def _yaml_lines(self, examples: Node) -> list[Node]:
         if isinstance(examples.content, list):
-            self.dialogue |= {"metadata": None for item in examples.items() if item.get("metadata").content}
+            if any(item.get("metadata").content for item in examples.items()):
+                self.dialogue["metadata"] = None
             return [item.get("text") if item.is_mapping else item for item in examples.items()]
         lines = []
         for line in examples.lines():
@@ -143,10 +144,8 @@ class Project:
             self.listings.append(Listing(kind, name.name(), [line.name() for line in lines], name.place))
             return
         for line in lines:
-            try:
+            with line.blamed():
                 self.examples.append((self._example(line, name.name()), line.place))
-            except EntendreError as error:
-                raise error.at(line.place) from None
 
     def _example(self, node: Node, intent: str) -> Example:
         line, text, at, entities = node.name(), "", 0, []

@@ -6,7 +6,7 @@ A template's width is the fewest sentences that could show each of its options: 
 the greatest along a sequence. It gets twice that, within bounds, and less when the bot's budget is spent.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
@@ -69,21 +69,35 @@ class Sampler:
         attributes: dict[str, Attribute],
         language: str,
         parts: dict[str, list[Node]],
-        examples: Sequence[Record],
+        lines: Iterable[Sequence[Piece]],
     ) -> None:
         self._attributes, self._language, self._lines = attributes, language, parts
         self._labelled: dict[str, dict[str, Entry]] = {}
-        for record in examples:
-            for segment in record.segments:
-                if record.text and segment.start is not None and segment.mode == "+":
-                    words = record.text[segment.start : segment.end]
-                    self._labelled.setdefault(segment.attribute, {})[words] = Entry(segment.value, [words])
+        for pieces in lines:
+            self._remember(pieces)
         self._random = Random(0)
         self._decks: dict[Hashable, list[int]] = {}
         self._pools: dict[str, list[Entry]] = {}
         self._parts: dict[str, tuple[Choice, Measure]] = {}
         for name in parts:
             self._part(name, (), 0)
+
+    def _remember(self, pieces: Sequence[Piece]) -> None:
+        """Keep the fixed words of each affirmed segment."""
+        for piece in pieces:
+            if isinstance(piece, Choice):
+                for option in piece.options:
+                    self._remember(option)
+            elif isinstance(piece, Mark) and piece.label.sign in FRAME_SIGNS:
+                self._remember(piece.inside)
+            elif isinstance(piece, Mark) and piece.label.sign == "+":
+                inner = piece.inside[0] if len(piece.inside) == 1 else None
+                for option in inner.options if isinstance(inner, Choice) else [piece.inside]:
+                    texts = [text for text in option if isinstance(text, str)]
+                    if len(texts) == len(option) and (words := "".join(texts).strip()):
+                        self._labelled.setdefault(piece.label.name, {})[words] = Entry(
+                            piece.label.value, [words]
+                        )
 
     def measure(self, pieces: Sequence[Piece], within: tuple[str, ...] = (), depth: int = 0) -> Measure:
         """Check that the pieces can be filled, and size them up."""
@@ -120,11 +134,9 @@ class Sampler:
         if name not in self._parts:
             options, measures = [], []
             for line in self._lines[name]:
-                try:
+                with line.blamed():
                     options.append(parse_pieces(line.text(), template=True))
                     measures.append(self.measure(options[-1], (*within, name), depth + 1))
-                except EntendreError as error:
-                    raise error.at(line.place) from None
             self._parts[name] = Choice(options), _either(measures)
         return self._parts[name]
 
