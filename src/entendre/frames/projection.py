@@ -6,7 +6,8 @@ climbed through its primary parent, the element that holds it.
 
 Two additions keep what the paper's algorithm would lose. A leaf that no segment evoked, such as a frame
 without elements, goes to the stretch that has its words. And a `null` stretch that has nothing else carries
-the branch of the deepest frame around it, so that its words are evidence for that frame.
+the branch of the deepest frame around it, and the element that it leads into: its words are then evidence
+for both, as "from" is for a source.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,6 +19,7 @@ from entendre.records import Frame
 OWN = "!"  # evoked by this stretch
 FREE = "."  # evoked by none
 FOREIGN = "^"  # another stretch's frame, named only to say whose element follows
+AHEAD = ">"  # the element through which the next stretch goes down; it adds nothing to the tree
 
 Branch: TypeAlias = tuple[str, ...]
 Branches: TypeAlias = tuple[Branch, ...]  # of one stretch: a class of the networks
@@ -41,7 +43,7 @@ def project(frames: Sequence[Frame], stretches: Sequence[Stretch]) -> list[Branc
 
 def spelled(branch: Branch) -> str:
     """A branch as the paper writes it: `location_event-LOCATION-lodging_location-LODGING`."""
-    return "-".join(step[1:] for step in reversed(branch) if step[0] != FOREIGN)
+    return "-".join(step[1:] for step in reversed(branch) if step[0] in (OWN, FREE))
 
 
 class _Projector:
@@ -75,10 +77,19 @@ class _Projector:
     def branches(self, anchor: int) -> Branches:
         paths = self.ends[anchor]
         if not paths and self.first_root and not self.stretches[anchor].segment:
-            paths = [self.around.get(anchor, self.first_root)]
+            return (self._carried(anchor),)
         found = {_climb(path, anchor) for path in paths}
         inner = {branch[:length] for branch in found for length in range(1, len(branch))}
         return tuple(sorted(found - inner))
+
+    def _carried(self, anchor: int) -> Branch:
+        path = self.around.get(anchor, self.first_root)
+        following = (each for paths in self.ends[anchor + 1 : anchor + 2] for each in paths)
+        ahead = [
+            each[len(path)] for each in following if len(each) > len(path) + 1 and each[: len(path)] == path
+        ]
+        branch = _climb(path, anchor)
+        return (*branch, AHEAD + ahead[0].name) if ahead else branch
 
     def _end(self, path: _Path, frame: Frame) -> None:
         """File a path under its last node's stretch, or the best home for a node that has none."""

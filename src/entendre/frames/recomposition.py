@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from entendre.frames.graph import Graph, Node, shape
 from entendre.frames.links import Link, hold_segments, learn_links, restore_links
-from entendre.frames.projection import FOREIGN, OWN, Branch, Branches
+from entendre.frames.projection import AHEAD, FOREIGN, OWN, Branch, Branches
 from entendre.frames.rules import RulesComposer
 from entendre.frames.stretches import Stretch
 from entendre.records import Frame
@@ -29,11 +29,12 @@ class Recomposer(Struct):
             _Joiner(Graph(stretches, intent), self.contiguous).join(found)
             for stretches, found, intent in turns
         ]
+        for graph in graphs:
+            hold_segments(graph)
         if self.rules:
             self.rules.program.run(graphs)
         for graph in graphs:
             restore_links(graph, self.links)
-            hold_segments(graph)
         return [graph.trees() for graph in graphs]
 
 
@@ -65,7 +66,7 @@ class _Joiner:
             self.touched = {}
             for branch in branches:
                 frame = self._top(branch[0], anchor)
-                for at in range(1, len(branch), 2):
+                for at in range(1, len(branch) - (branch[-1][0] == AHEAD), 2):
                     frame = self._descend(frame, branch[at : at + 2], anchor)
             if self.contiguous:
                 self.open = {}

@@ -46,13 +46,14 @@ class RulesComposer(Struct, tag="rules", dict=True):
             Graph(stretches) if turn.intent is None else self._units.evoke(stretches, turn.intent or None)
             for turn, stretches in zip(readings, cut(readings), strict=True)
         ]
+        for graph in graphs:
+            hold_segments(graph)
         self.program.run([graph for graph in graphs if graph.frames])
         for graph in graphs:
             if not self.rules:
                 restore_links(graph, self._links)
             if graph.intent is not None and graph.intent not in self.frames:
                 _hold_roots(graph)
-            hold_segments(graph)
         return [[(1.0, graph.trees())] for graph in graphs]
 
     @cached_property

@@ -114,14 +114,14 @@ parts:
   weekday: [Monday, Tuesday, Wednesday, Thursday, Friday, Saturday, Sunday]
   one-day: |
     <weekday>
-    (next|this|) <weekday>
+    (next|this|) <weekday> (night||)
     the (<day>|<later>) (of <month>|of <month>|)
     (<month> (<day>|<later>|4|12|20)|(3|15|<later>) <month>)
     (tomorrow|tomorrow|today|tonight|tomorrow night|the day after tomorrow)
   days: |
     from the <day> to the <later> of <month>
     from the (3rd to the 5th|4th to the 7th|second to the fourth|20th until the 23rd) (of|) <month>
-    (from|) <month> (3 to 5|10 to 14|<day> to <later>|2-6)
+    (from|) <month> (3 to 5|10 to 14|<day> to <later>|<day> to <later>|2-6)
     from (March|April|May) (<later>|28) (to|until) (June|July) (<day>|2)
     (from|) <weekday> (to|until|through) <weekday>
     (this weekend|next weekend|next week|next month|in <month>|between the <day> and the <later> of <month>)
@@ -235,6 +235,9 @@ parts:
   is-there: [is there, is there, do you have, does it have, does the hotel have, do they have, have you got,
     I'd like to know if there is]
   mark: ["?", "?", ""]
+  surname: |
+    {name}
+    [(Baker|Hughes|O'Brien|Paul Turner|Lewis|Walker|Cooper|Nguyen|Harris|Kowalski|Anna Scott|Morgan)](name)
   booking: |
     (my|the|our) (reservation|booking)
     (my|the|) (reservation|booking) (number|) [(AB1234|XK20931|ZT 4471|482913|77120)](booking-number)
@@ -259,8 +262,12 @@ intents:
         <i-want> to (stay|stay|sleep|be) (in <hotel>|) <place> (<when>|<long>|)
         (<no>|) [not (on|) <one-day>](-date)(,|) <rather> [(<one-day>|<days>)](date) (instead|) (<who>|<long>|)
         (I arrive|we arrive|we're arriving|arriving|checking in|check in) (on|) [<one-day>](date/arrival) ((around|at) [<hour>](time/arrival)|) (and (leave|leaving|we leave|checking out|check out) (on|) [<one-day>](date/departure)|<long>|)
+        (<room>|||) (under the name|it's under the name|in the name of|my name is|the name is) (Mr|Mrs||) <surname>(, I'll pay by {payment}|||)
+        (<room>|<hotel>|<place>)(,|) <ideally>
     - samples: 12
       examples: |
+        (I'm going|we're going|I'm travelling|we are coming) to <town> (on [<one-day>](date)|<when>|<long>)
+        (<want>|) [a](rooms=1) (nice|good|decent|small|lovely|comfortable) room (<any>|)
         (<yes>|<hello>) <i-want> to [(book|make a reservation|make a booking)](command=book) (<any>|)
         (I leave|I'm leaving|we leave|leaving|checking out|until) (on|) [<one-day>](date/departure) (at [<hour>](time/departure)|)
         (I arrive|we'll arrive|we will be there|I'll get there) (around|at) [<hour>](time/arrival)
@@ -275,12 +282,16 @@ intents:
         (<i-want>|it must have) (a [(pool|lift|gym)](facility)|[(parking|wifi)](facility)|a {bed}|a [bath](amenity))
         (a [(pool|spa)](~facility)|[parking](~facility)|a [balcony](~amenity)) (would be nice|would be great|would be a plus|is optional)
         (my budget is|I have a budget of|I can spend|I want to pay) ([<budget>](price)|[<budget>](price/night) a night)
-        (<room>|) (under the name|in the name of|my name is|the name is) (Mr|Mrs|) ({name}|[(Baker|Hughes|O'Brien|Paul Turner|Lewis)](name))(, I'll pay by {payment}|)
         (I'll pay|I will pay|I'd like to pay|paying|payment) (by|in|with) {payment}
-        (<no>|) (do you have|I'd like|I'd prefer|I need|) (something {comparative}|anything {comparative}|a {comparative} (hotel|room|one))
+        (<no>|) (do you have|don't you have|I'd like|I'd prefer|I need|) (something {comparative}|anything {comparative}|a {comparative} (hotel|room|one))
         (<yes>|) (I'll take|I will take|I choose|let's go with|[book](command=book)) (<that>|the [(cheapest|closest)](comparative) (one|)) (<any>|)
         (<town>|[<one-day>](date)|<family>|[<n> people](guests)|{room-type}|{facility})
         (any day|any time|whenever) [(except|but) <weekday>](-date)
+        (for|) ([<n>](-rooms), no, [<n> rooms](rooms)|[<n>](-nights), (no|sorry), [<n> nights](nights)|[<n>](-guests), uh no, [<n> people](guests))
+        <i-want> (uh|um|er|like|just|only) <room> (uh|) <any>
+        <room> <place>(,| and) <is-there> (a [(pool|restaurant)](?facility)|[(parking|wifi)](?facility)) <mark>
+        (<room>|<hotel>) <place>(,|) (<service>|<when>)(,|) [<budget>](price)
+        (<room>|<hotel>) <place> [<days>](date), [no {facility}](-facility)
     - {expects: nights, samples: 6, text: "[<n>](nights)"}
     - {expects: guests, samples: 6, text: "[<n>](guests)"}
     - {expects: rooms, samples: 6, text: "[<n>](rooms)"}
@@ -306,6 +317,8 @@ intents:
         (which is|which one is|which hotel is|what's) the [(cheapest|closest|nearest)](?comparative) (<place>|) <mark>
         [how much](?price/night=null) (is it|) (a night|per night) (<place>|<who>|) <mark>
         ([how much](?price=null) (is it|does it cost|is that|will it be|)|[what (is the price|are your rates)](?price=null)) <mark>
+        (do you have|have you got|would you have) <room> (<when>|<place>|<who>) <mark>
+        [how much](?price=null) (does|do|would) (<room>|it|the room|{meal}) cost (<place>|<long>|) <mark>
         (do you have|are there|is there) any [(vacancies|availability)](?topic) (<when>|<who>) <mark>
   change:
     - samples: 20
@@ -316,10 +329,12 @@ intents:
       examples: |
         (<i-want> to|can we|) [extend](command=change) (my stay|my booking) (by [one night](nights=1)|by [<n> nights](nights)|until [<weekday>](date/departure))
         [(change|modify|update)](command=change) <booking> (<any>|)
+        <i-want> to [(change|modify)](command=change) (it|something|) <please>
   cancel:
     - samples: 22
       examples: |
         <hello> (<i-want> to|I have to|can I|could you|please|) [cancel](command=cancel) <booking> (<place>|<when>|) <please>
+        (<i-want> to|I have to|I'd rather|I'm going to|you can) [cancel](command=cancel) <please>
         (<no>|actually|please|) ([(cancel|cancel|call off)](command=cancel) (it|that|everything|<booking>|)|it's about a [cancellation](command=cancel))
   accept:
     - samples: 22
@@ -354,6 +369,8 @@ out_of_scope:
     examples: |
       (what's the weather like|is it going to rain|what is the forecast|how hot is it) (in Paris|in London|tomorrow|this weekend|)
       (I'd like|I want|book|I'm looking for|I need) (a train ticket|a flight|a taxi|a rental car|a plane ticket) (to Madrid|for tomorrow|)
+      (I'd like to book|book|reserve) (a table|concert tickets|a flight|a cab|a haircut) (for two|for tonight|)
+      (it's sunny|it's a fine day|I'm tired|it's my birthday|I'm working|there is a match) (today|tomorrow|tonight|on Monday|this week)
       (I'd like|I want|order|get me) (a pizza|a coffee|some sushi|flowers|new shoes|a burger and fries)
       (play|put on|start|stop|turn on|turn off) (some music|the radio|the lights|the heating|a film|a timer|some jazz)
       (who is|who invented|what is|explain|tell me about) (the president|the capital of Peru|photosynthesis|Napoleon|a recipe for pancakes|the meaning of life)

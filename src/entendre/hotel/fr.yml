@@ -245,6 +245,9 @@ parts:
   is-there: [est-ce qu'il y a, y a-t-il, il y a, avez-vous, vous avez, est-ce que vous avez, l'hôtel a-t-il,
     est-ce que l'hôtel a, je voudrais savoir s'il y a]
   mark: ["?", "?", ""]
+  surname: |
+    {name}
+    [(Girard|Fontaine|Da Silva|Paul Mercier|Lambert|Bonnet|Rousseau|Garnier|Faure|Chevalier|Diallo|Anne Perrin)](name)
   booking: |
     (ma|la|notre) réservation
     (ma|la) réservation (numéro|) [(AB1234|XK20931|ZT 4471|482913|77120)](booking-number)
@@ -269,12 +272,15 @@ intents:
         <i-want> (séjourner|dormir|loger|rester|partir|aller|venir) (dans <hotel>|) <place> (<when>|<long>|)
         (<no>|) [pas <one-day>](-date)(,|) <rather> [(<one-day>|<days>)](date) (<who>|<long>|)
         (j'arrive|nous arrivons|on arrive|arrivée|j'arriverai) [<one-day>](date/arrival) ((vers|à) [<hour>](time/arrival)|) (et (je repars|on repart|nous partons|départ) [<one-day>](date/departure)|<long>|)
+        (<room>|||) (au nom de|c'est au nom de|je m'appelle|mon nom est) (monsieur|madame||) <surname>(, je paie par {payment}|||)
+        (<room>|<hotel>|<place>)(,|) <ideally>
     - samples: 12
       examples: |
+        (je vais|nous allons|on va|je serai|je me rends) à <town> ([<one-day>](date)|<when>|<long>)
         (<yes>|<hello>) <i-want> [(réserver|faire une réservation)](command=réserver) (<any>|)
         (je pars|je repars|nous repartons|on part|départ|jusqu'à) [<one-day>](date/departure) (à [<hour>](time/departure)|)
         (j'arrive|on arrivera|nous serons là) (vers|à) [<hour>](time/arrival)
-        (nous sommes|on est|nous serons|on sera) ([<n>](guests)|[<n> personnes](guests)|<family>)
+        (nous sommes|on est|nous serons|on sera) ([<n>](guests)|[<n> personnes](guests)|<family>|[<n>](guests), <family>)
         (je reste|on reste|nous resterons|je vais passer) [<n> nuits](nights) (<place>|)
         (<no>|) [pas (à|) {city}](-city)(,|) <rather> (à|) <town>
         (à <town>|<town>)(,| mais| et) [pas (à|) {city}](-city)
@@ -285,12 +291,16 @@ intents:
         (il me faut|je voudrais|j'ai besoin d'|je veux) (un [(parking|ascenseur)](facility)|une [piscine](facility)|le [wifi](facility)|un {bed}|une [baignoire](amenity))
         (un [(parking|spa)](~facility)|une [piscine](~facility)|un [balcon](~amenity)) (serait un plus|serait bien|si c'est possible|, ce serait l'idéal)
         (mon budget est de|j'ai un budget de|je peux mettre|je veux payer) ([<budget>](price)|[<budget>](price/night) par nuit)
-        (<room>|) (au nom de|c'est au nom de|je m'appelle|mon nom est) (monsieur|madame|) ({name}|[(Girard|Fontaine|Da Silva|Paul Mercier|Lambert)](name))(, je paie par {payment}|)
         (je paie|je paierai|je vais régler|je voudrais payer|paiement) (par|en) {payment}
         (<no>|) (vous avez|je voudrais|je préfère|il me faut|) (quelque chose de|un hôtel|une chambre|) {comparative}
         (<yes>|) (je prends|je vais prendre|je choisis|[réservez](command=réserver)|je [réserve](command=réserver)) (<that>|[(le moins cher|le plus proche)](comparative)) (<any>|)
         (<town>|[<one-day>](date)|<family>|[<n> personnes](guests)|{room-type}|{facility})
         (n'importe quel jour|tous les jours|quand vous voulez) [sauf <weekday>](-date)
+        (pour|) ([<n>](-rooms), non, [<n> chambres](rooms)|[<n>](-nights), (non|pardon), [<n> nuits](nights)|[<n>](-guests), euh non, [<n> personnes](guests))
+        <want> (euh|heu|ben|donc|juste|aussi) <room> (euh|) <any>
+        <room> <place>(,| et) <is-there> (un [(parking|restaurant)](?facility)|une [piscine](?facility)|le [wifi](?facility)) <mark>
+        (<room>|<hotel>) <place>(,|) <service>(,|) [<budget>](price)
+        (<no>|) (vous n'auriez pas|il n'y a pas|vous n'avez rien de|auriez-vous) (quelque chose de|un hôtel|un peu|) {comparative} <mark>
     - {expects: nights, samples: 6, text: "[<n>](nights)"}
     - {expects: guests, samples: 6, text: "[<n>](guests)"}
     - {expects: rooms, samples: 6, text: "[<n>](rooms)"}
@@ -314,7 +324,9 @@ intents:
         (est-ce que c'est|est-ce|c'est|l'hôtel est-il|il est) (loin|près|proche) (de la [(gare|plage)](?landmark)|du [centre](?area)|de l'[aéroport](?landmark)) <mark>
         (l'hôtel a|il a|c'est un|) [combien d'étoiles](?stars=null) (a l'hôtel|) <mark>
         (quel est|lequel est|quel hôtel est) [(le moins cher|le plus proche|le plus près)](?comparative) (<place>|) <mark>
+        [(ça coûte combien|c'est combien|combien|ça revient à combien|quel prix|c'est à quel prix|combien ça fait)](?price=null) <mark>
         (c'est|) [combien](?price/night=null) (la nuit|par nuit) (<place>|<who>|) <mark>
+        (avez-vous|auriez-vous|vous avez|est-ce qu'il vous reste) <room> (<when>|<place>|<who>) <mark>
         (vous avez|il reste|y a-t-il) [de la place](?topic) (<when>|<who>) <mark>
   change:
     - samples: 20
@@ -324,11 +336,13 @@ intents:
     - samples: 8
       examples: |
         (<i-want>|peut-on|) [prolonger](command=modifier) (mon séjour|ma réservation) (d'[une nuit](nights=1)|de [<n> nuits](nights)|jusqu'à [<weekday>](date/departure))
+        <i-want> [(modifier|changer)](command=modifier) <please>
         [(modifiez|changez|modifie)](command=modifier) <booking> (<any>|)
   cancel:
     - samples: 22
       examples: |
         <hello> (<i-want>|je dois|est-ce que je peux|pouvez-vous|merci d'|) [(annuler|annuler|supprimer)](command=annuler) <booking> (<place>|<when>|de [(<weekday>|demain)](date)|) <please>
+        (<i-want>|je dois|je préfère|il faut|je vais|on va|vous pouvez) (tout|) [annuler](command=annuler) <please>
         (<no>|finalement|) ([(annulez|annule)](command=annuler)|j'[annule](command=annuler)|c'est pour une [annulation](command=annuler)) (tout|<booking>|)
   accept:
     - samples: 22
@@ -363,6 +377,8 @@ out_of_scope:
     examples: |
       (quel temps fait-il|est-ce qu'il va pleuvoir|quelle est la météo|il fait combien de degrés) (à Paris|à Lyon|demain|ce week-end|)
       (je voudrais|je veux|réserve|je cherche|il me faut) (un billet de train|un vol|un taxi|une voiture de location|un billet d'avion) (pour Marseille|pour demain|)
+      (je voudrais réserver|réserve|je veux réserver) (une table|une place de concert|un vol|un taxi|une séance de cinéma) (pour deux|pour ce soir|)
+      (il fait beau|il pleut|je suis fatigué|c'est mon anniversaire|je travaille|il y a un match) (aujourd'hui|demain|ce soir|lundi|cette semaine)
       (je voudrais|je veux|commande|j'aimerais) (une pizza|un café|des sushis|des fleurs|acheter des chaussures|parler à ma mère)
       (mets|joue|lance|arrête|allume|éteins) (de la musique|la radio|la lumière|le chauffage|un film|un minuteur|du jazz)
       (qui est|qui a inventé|c'est quoi|quelle est|parle-moi de) (le président|la capitale du Pérou|la photosynthèse|Napoléon|la recette des crêpes|le sens de la vie)
