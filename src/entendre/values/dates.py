@@ -34,6 +34,8 @@ def fields_of(parts: Parts, setting: Setting) -> Fields:
                 fields = value | fields
     if "figures" in fields:
         fields |= _figures(fields.pop("figures"), setting.grammar.day_first)
+    if "day_and_year" in fields:
+        fields["day"], fields["year"] = map(int, fields["day_and_year"].split(","))
     if "century" in fields:
         fields["year"] = 100 * fields["century"] + fields.get("year", 0)
     if "short_year" in fields:
@@ -81,7 +83,7 @@ def resolve(fields: Fields, setting: Setting, origin: date | None = None, step: 
     first, last = _named(fields, setting, origin, step)
     day = add_months(first if fields["direction"] < 0 else last, months) + timedelta(days)
     if "window" in fields:  # "the next three days"
-        return (first, day) if first <= day else (day, first)
+        return (min(first + DAY, day), day) if first <= day else (day, first - DAY)
     return day, day
 
 
@@ -99,6 +101,9 @@ def _named(fields: Fields, setting: Setting, origin: date | None, step: int) -> 
         days = (setting.now().date(),) * 2
     if not _agrees(days[0], fields):
         raise ValueError("the weekday is not that date's")
+    if "around" in fields:  # "the week of 8 March"
+        sunday = days[0] + timedelta(6 - days[0].weekday())
+        return sunday - DAY * (6 if fields["around"] == "week" else 1), sunday
     return _portion(days, fields["portion"], setting) if "portion" in fields else days
 
 

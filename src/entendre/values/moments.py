@@ -54,6 +54,8 @@ def _instants(first: Fields, second: Fields | None, setting: Setting) -> tuple[d
         days = dates.between(first, second, setting)
         start = _at(days[0][0], _hours(first, setting)[0], first, setting)
         end = _at(days[1][1], _hours(second, setting)[1], second, setting)
+    if bool(start.tzinfo) != bool(end.tzinfo):
+        raise ValueError("only one end has a zone")
     if end < start:
         raise ValueError("the range ends before it starts")
     return start, end

@@ -131,7 +131,7 @@ def _designated(count: int, letter: str) -> str:
 def between(quantity: Quantity, first: Parts, second: Parts, setting: Setting) -> tuple[Any, Any]:
     """The ends of a range, lower first. They share what only one says: "2 to 3 thousand euros"."""
     low, high = dict(first), dict(second)
-    if "scale" in high and low.keys().isdisjoint(("scale", "unit")) and low["number"] < high.get("number", 1):
+    if "scale" in high and low.keys() == {"number"} and low["number"] < high.get("number", 1):
         first = [*first, ("scale", high["scale"])]
     ends = [quantity(_with_unit(first, second), setting), quantity(_with_unit(second, first), setting)]
     units = {value.get("currency") or value.get("unit") for _, value in ends if isinstance(value, dict)}

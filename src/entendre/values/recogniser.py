@@ -47,11 +47,8 @@ def recogniser(language: str) -> Recogniser:
     bits["date"] |= together
     bits["time"] |= together
     automaton = Automaton([(bit, grammar.tree(type.capitalize())) for type, bit in bits.items()], MARKS)
-    # A shape has the key of the figure written with zeros, and wins over it.
-    known = grammar.lexicon | {
-        shape: symbol for shape, symbol in grammar.lexicon.shapes.items() if "0" in shape
-    }
-    words = sorted(known)
+    known = grammar.lexicon
+    words = sorted({*known, *known.shapes})  # A shape has the key of its figure written with zeros.
     classes = list(dict.fromkeys([frozenset(), *map(known.__getitem__, words)]))
     table, accepts = _minimise(*_determinise(automaton, classes))
     columns, merged = _distinct(table.T)
