@@ -22,3 +22,4 @@ REQUEST_DEPTH = 64  # of JSON arrays and objects within one another, in a reques
 BATCH = 10_000  # records in one HTTP request
 ALIGNED_SEGMENTS = 1_000  # in one turn, for the understanding error rate
 AUDIO_SECONDS = 600  # in one audio file, which is one turn
+SAMPLED_CHARACTERS = 20_000_000  # drawn from all the templates of one domain

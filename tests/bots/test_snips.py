@@ -66,7 +66,8 @@ def test_without_synonyms_each_phrase_is_its_own_value(write):
 
 def test_bare_slots_are_filled_from_entities_in_other_files(write, tmp_path):
     write("a.yaml", "type: intent\nname: i\nutterances:\n - to [to:city]\n - via [to] at [n:snips/number]")
-    write("b.yaml", "type: entity\nname: city\nvalues: [Lyon, Nice]")
+    write("b.yaml", "type: entity\nname: city\nvalues: [Lyon]")
+    write("c.yaml", "type: entity\nname: city\nvalues: [Nice]")
     assert list(map(to_markup, read_bot(tmp_path).records)) == ["to [Lyon](to)", "via [Nice](to) at [two](n)"]
 
 

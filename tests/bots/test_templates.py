@@ -103,3 +103,9 @@ def test_parts_cannot_multiply_or_nest_without_end(domain, step, count, said, or
     parts = ["  p0: ['']\n", *(f"  p{n + 1}: {step.format(n)}\n" for n in range(count))]
     with pytest.raises(EntendreError, match=said):
         domain("parts:\n" + "".join(parts[::order]))
+
+
+def test_aliases_cannot_multiply_samples_without_end(domain):
+    template = "(a|b)" * 20 + "x" * 40_000
+    with pytest.raises(EntendreError, match="fewer `samples`"):
+        domain(f"examples: {{samples: 10000, examples: [&t '{template}', *t, *t]}}")

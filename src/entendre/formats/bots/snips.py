@@ -85,7 +85,7 @@ def read_snips(files: dict[Path, str], encoding: str) -> Corpus:
         if extension(path) in YAML_SUFFIXES:
             for document in parse_yaml(text, str(path)):
                 if document.get("type").text() == "entity":
-                    entities[document.get("name").name()] = _yaml_entity(document)
+                    _add_entity(entities, document.get("name").name(), _yaml_entity(document))
                 else:
                     examples += _yaml_examples(document)
             continue
@@ -100,7 +100,7 @@ def read_snips(files: dict[Path, str], encoding: str) -> Corpus:
                 raise EntendreError(problem, str(path))
             language = language or dataset.language
             for name, entity in dataset.entities.items():
-                entities.setdefault(name, entity).data += [] if entities[name] is entity else entity.data
+                _add_entity(entities, name, entity)
             intents = {name: intent.utterances for name, intent in dataset.intents.items()}
         else:
             intents = file.whole(dict[str, list[msgspec.Raw]])
@@ -112,6 +112,13 @@ def read_snips(files: dict[Path, str], encoding: str) -> Corpus:
     attributes, notes = _attributes(examples, entities)
     label_with_synonyms(records, attributes)
     return Corpus(records=records, domain=Domain(language=language, attributes=attributes), notes=notes)
+
+
+def _add_entity(entities: dict[str, _Entity], name: str, entity: _Entity) -> None:
+    """Files may each declare part of an entity."""
+    if (first := entities.setdefault(name, entity)) is not entity:
+        first.data += entity.data
+        first.automatically_extensible |= entity.automatically_extensible
 
 
 def _yaml_entity(document: Node) -> _Entity:

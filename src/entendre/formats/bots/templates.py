@@ -34,6 +34,7 @@ from entendre.records import Record
 BUDGET = 1_000  # samples in a bot, unless it has too many templates to give each the fewest
 _FEWEST, _USUAL, _MOST = 2, 8, 60  # samples of one template
 _LIST_WIDTH = 5  # The engine matches whole lists, so a few values show it the way.
+_STEP = 10  # characters that a choice or a placeholder counts for
 _MOST_LEVELS = 6 * limits.DEPTH
 _DIGITS = ["1", "2", "3", "4", "7", "10", "12", "25", "60", "150"]  # for a language with no samples of ours
 
@@ -75,7 +76,7 @@ class Sampler:
         self._labelled: dict[str, dict[str, Entry]] = {}
         for pieces in lines:
             self._remember(pieces)
-        self._random = Random(0)
+        self._random, self._spent = Random(0), 0
         self._decks: dict[Hashable, list[int]] = {}
         self._pools: dict[str, list[Entry]] = {}
         self._parts: dict[str, tuple[Choice, Measure]] = {}
@@ -111,7 +112,7 @@ class Sampler:
         if isinstance(piece, str):
             measure = Measure(1, len(piece), 0)
         elif isinstance(piece, Placeholder):
-            measure = Measure(min(len(self._pool(piece.label.name)), _LIST_WIDTH), 10, 0)
+            measure = Measure(min(len(self._pool(piece.label.name)), _LIST_WIDTH), _STEP, 0)
         elif depth > _MOST_LEVELS:
             measure = Measure(1, 0, 0)
         elif isinstance(piece, Mark):
@@ -177,6 +178,11 @@ class Sampler:
     def _fill(self, pieces: Sequence[Piece], values: list[tuple[str, Any]] | None) -> list[Piece]:
         """Text and marks only. Within a segment, placeholders give words, and their values go to `values`."""
         filled: list[Piece] = []
+        self._spent += sum(len(piece) if isinstance(piece, str) else _STEP for piece in pieces)
+        if self._spent > limits.SAMPLED_CHARACTERS:
+            raise EntendreError(
+                f"the templates' samples pass {limits.SAMPLED_CHARACTERS:,} characters; ask for fewer `samples`"
+            )
         for piece in pieces:
             if isinstance(piece, str):
                 filled.append(piece)
