@@ -2,6 +2,7 @@ import itertools
 import math
 import random
 from collections import Counter
+from functools import cache
 
 import numpy as np
 import pytest
@@ -46,16 +47,30 @@ def reading(record, **fields):
     return Result(text=record.text, segments=record.segments, **fields)
 
 
-def witten_bell(events, size):
-    """P(child | parents), dropping parents from the left, straight from the definition."""
+def kneser_ney(events, size):
+    """P(child | parents), dropping parents from the left, straight from Chen & Goodman's definition."""
+    orders = [Counter(events)]
+    while events and len(next(iter(orders[0]))) > 1:
+        orders.insert(0, Counter((child, *rest) for child, _, *rest in orders[0]))
 
+    def discounts(counts):
+        n = Counter(counts.values())
+        if not all(n[k] for k in (1, 2, 3, 4)):
+            return [0.5, 1, 1.5]
+        found = [k - (k + 1) * n[1] / (n[1] + 2 * n[2]) * n[k + 1] / n[k] for k in (1, 2, 3)]
+        return found if min(found) > 0 else [0.5, 1, 1.5]
+
+    @cache
     def probability(child, *parents):
         result = 1 / size
-        for kept in range(len(parents) + 1):
-            context = parents[len(parents) - kept :]
-            counts = Counter(each[0] for each in events if each[len(each) - kept :] == context)
-            if counts:
-                result = (counts[child] + len(counts) * result) / (counts.total() + len(counts))
+        for kept, counts in enumerate(orders):
+            seen = {
+                key[0]: count for key, count in counts.items() if key[1:] == parents[len(parents) - kept :]
+            }
+            if seen:
+                taken = {key: discounts(counts)[min(count, 3) - 1] for key, count in seen.items()}
+                left = seen.get(child, 0) - taken.get(child, 0)
+                result = (left + sum(taken.values()) * result) / sum(seen.values())
         return result
 
     return probability
@@ -88,7 +103,7 @@ def joint(values_of, order):
             training[factor] += rows
     spare = {"first": 1, "second": 2, "concept": 1, "word": 1}  # values that no example has
     tables = {
-        factor: witten_bell(rows, len({row[0] for row in rows}) + spare[factor])
+        factor: kneser_ney(rows, len({row[0] for row in rows}) + spare[factor])
         for factor, rows in training.items()
     }
     return lambda stretches, classes: math.prod(

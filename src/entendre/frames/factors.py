@@ -42,7 +42,7 @@ class Chain(Struct):
         """From turns laid end to end, each opening where `before` is EDGE."""
         last = values[np.roll(before == EDGE, -1)]
         children = np.concatenate([values, np.full(len(last), size)])
-        return cls(estimate(children, np.concatenate([before, last])[:, None], size=size + 2))
+        return cls(count_table(children, np.concatenate([before, last])[:, None], size + 2))
 
     def log_probability(self, values: Ints) -> float:
         """Of one turn's sequence."""
@@ -69,8 +69,8 @@ class Emissions(Struct):
         by_concept = np.hstack([observed.concepts, hidden])
         by_word = np.hstack([observed.words, hidden[observed.stretch_of]])
         return cls(
-            estimate(by_concept[:, 0], by_concept[:, 1:], size=concepts + 1),
-            estimate(by_word[:, 0], by_word[:, 1:], size=words + 1),
+            count_table(by_concept[:, 0], by_concept[:, 1:], concepts + 1),
+            count_table(by_word[:, 0], by_word[:, 1:], words + 1),
         )
 
     def check(self, hidden: int) -> None:
@@ -97,10 +97,15 @@ class Emissions(Struct):
         first = np.searchsorted(observed.stretch_of, np.arange(len(observed.concepts) + 1))
         owner, word = runs(first[stretches], first[stretches + 1])
         rows = np.hstack([observed.words[word], hidden[owner]])
-        total: Doubles = scores + np.bincount(
+        total = scores + np.bincount(
             owner, log_probabilities(self.words, rows[:, 0], rows[:, 1:]), len(scores)
         )
         return total.astype(np.float64)
+
+
+def count_table(children: Table, parents: Table, size: int) -> NGrams:
+    """The paper names no discount. Kneser-Ney finds more frames on held-out trees than Witten-Bell."""
+    return estimate(children, parents, size=size, smoothing="kneser-ney")
 
 
 def runs(low: Table, high: Table) -> tuple[Table, Table]:

@@ -19,7 +19,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from msgspec import Struct
 
-from entendre.frames.factors import Beam, Chain, Emissions, best_sequences, runs, trellis
+from entendre.frames.factors import Beam, Chain, Emissions, best_sequences, count_table, runs, trellis
 from entendre.frames.graph import shape
 from entendre.frames.projection import project
 from entendre.frames.recomposition import Projected, Recomposer
@@ -28,7 +28,7 @@ from entendre.frames.stretches import cut
 from entendre.frames.variables import EDGE, UNKNOWN, Observed, Variables, learn_variables
 from entendre.maths import decoder
 from entendre.maths.arrays import Floats, Ints, Table, offsets_of, require
-from entendre.maths.ngrams import NGrams, check_ngrams, estimate, log_probabilities
+from entendre.maths.ngrams import NGrams, check_ngrams, log_probabilities
 from entendre.records import Frame, Record, Result
 
 Decoded = list[tuple[float, Ints]]  # sequences of pairs, one for each stretch, with their probabilities
@@ -154,7 +154,7 @@ class _Paired(Network):
     @classmethod
     def _own_tables(cls, variables: Variables, observed: Observed, hidden: Ints) -> tuple[Any, ...]:
         parents = np.column_stack([_before(hidden, observed)[:, 1], hidden[:, 0]])
-        return (estimate(hidden[:, 1], parents, size=len(variables.second) + 2),)
+        return (count_table(hidden[:, 1], parents, len(variables.second) + 2),)
 
     def _joint(self, observed: Observed, hidden: Ints) -> float:
         parents = np.column_stack([_before(hidden, observed)[:, 1], hidden[:, 0]])
@@ -178,7 +178,10 @@ class _Paired(Network):
         scores += self._transitions[hidden[left, 0], hidden[entered, 0]]
         rows = offsets_of(np.bincount(left, minlength=len(hidden)))
         moves = decoder.Moves(rows, entered.astype(np.int32), scores, self._transitions[hidden[:-1, 0], -1])
-        return [(share, kept[found]) for share, found in best_sequences(trellis(emit, moves, beam), n)]
+        return [
+            (share, kept[found].astype(np.int32))
+            for share, found in best_sequences(trellis(emit, moves, beam), n)
+        ]
 
 
 class Factored(_Paired, tag="factored"):

@@ -144,7 +144,8 @@ def learn_variables(turns: Sequence[Projected], *, split: bool) -> Variables:
     intents: dict[str, int] = {}
     firsts: dict[Branches, int] = {}
     seconds: dict[Branches, int] = {}
-    with_concept, with_intent, steps = set(), set(), set()
+    with_concept, with_intent = set(), set()
+    steps: set[tuple[int, str, str]] = set()
     for stretches, classes, intent in turns:
         for stretch, branches in zip(stretches, classes, strict=True):
             words.update((word.folded, None) for word in stretch.words)
