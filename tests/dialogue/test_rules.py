@@ -314,6 +314,27 @@ def test_the_ends_of_a_range_share_their_month_and_keep_their_order():
     assert english == "date/arrival=2027-03-05 date/departure=2027-03-09"
 
 
+@pytest.mark.parametrize(
+    ("line", "last"),
+    [
+        ("I arrive on [May 12](date/arrival) and leave on [the 15th](date/departure)", "2027-05-15"),
+        ("arriving [Friday](date/arrival), leaving [Tuesday](date/departure)", "2027-03-09"),
+        ("leaving [Friday](date/departure), arriving [Tuesday](date/arrival)", "2027-03-02"),
+        ("arriving [Friday](date/arrival), leaving [tomorrow](date/departure)", "2027-03-02"),
+    ],
+)
+def test_a_later_role_is_read_from_the_earlier_one(line, last):
+    assert applied(line).segments[-1].value == last
+
+
+def test_examples_may_show_that_roles_have_no_order():
+    model = trained(extra=("[May 9](date/arrival=2027-05-09), or [May 2](date/departure=2027-05-02)",))
+    assert (
+        applied("[May 12](date/arrival), then [the 15th](date/departure)", model).segments[-1].value
+        == "2027-03-15"
+    )
+
+
 def test_a_type_wanted_everywhere_needs_no_label():
     found = meaning("send $100 to [Bob](name) tomorrow, 2 times, cc 7@b.example", trained(everywhere=True))
     assert (

@@ -15,6 +15,7 @@ class Habits(Struct, kw_only=True, omit_defaults=True, dict=True):
     prepositions: dict[str, list[str]] = {}  # by role, those said just before its values
     names: list[str] = []  # attributes whose values are proper names
     prose: list[str] = []  # attributes whose values are free text, in which a cue is just a word
+    unordered: list[str] = []  # attributes with an example whose later role has the earlier date
     seen: dict[str, list[str]] = {}  # by open attribute, the keys of its commonest values
     ordinary: list[str] = []  # words said outside segments
 

@@ -11,6 +11,7 @@ from entendre.dialogue.habits import Habits, role_of
 from entendre.dialogue.negation import WINDOW, negate, scopes, settle_cues
 from entendre.dialogue.retraction import retract
 from entendre.dialogue.rules import Dialogue
+from entendre.dialogue.typed import backward_dates
 from entendre.dictionary.call import call_for
 from entendre.dictionary.carriers import covering, margins, spell
 from entendre.dictionary.dictionary import Dictionary
@@ -74,6 +75,13 @@ def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
         prepositions={role: sorted(words) for role, words in prepositions.items() if words},
         names=list(+capitals),
         prose=list(prose | dict.fromkeys(+lengths)),
+        unordered=sorted(
+            {
+                first.attribute
+                for record in records
+                for first, _ in backward_dates(record.segments, dictionary)
+            }
+        ),
         seen={name: [key for key, _ in keys.most_common(_SEEN)] for name, keys in seen.items()},
         ordinary=[word for word, _ in ordinary.most_common(_ORDINARY)] if dictionary.attributes else [],
     )

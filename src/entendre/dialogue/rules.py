@@ -12,7 +12,7 @@ from entendre.dialogue.habits import Habits
 from entendre.dialogue.negation import negate, settle_cues
 from entendre.dialogue.repair import recover, repair
 from entendre.dialogue.retraction import contrast, retract
-from entendre.dialogue.typed import add_everywhere, share_ranges
+from entendre.dialogue.typed import add_everywhere, keep_order, share_ranges
 from entendre.dictionary.call import Call
 from entendre.dictionary.dictionary import Dictionary
 from entendre.records import Result, Segment
@@ -57,8 +57,9 @@ class Dialogue(Struct, dict=True):
                 retract(draft)
                 contrast(draft)
             draft.finish()
-        if dictionary.clock_readers and len(result.segments) > 1:
+        if dictionary.clock_readers and len(result.segments) > 1 and result.segments[1].start is not None:
             share_ranges(result, call, dictionary)
+            keep_order(result.segments, dictionary, self.habits.unordered)
 
 
 def _is_answered(segments: Sequence[Segment], expected: Sequence[Role]) -> bool:

@@ -1,6 +1,7 @@
 """Typed values that no single segment shows: the two ends of a range, and matches wanted everywhere."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
 from itertools import pairwise
 
 from msgspec import UNSET
@@ -9,9 +10,11 @@ from entendre.dialogue.draft import Draft
 from entendre.dictionary.call import Call
 from entendre.dictionary.carriers import covering
 from entendre.dictionary.dictionary import Dictionary
-from entendre.records import Result
+from entendre.dictionary.typed import Reader
+from entendre.records import Result, Segment
 
 _LINK = 20  # characters between the ends of a range
+_STAY = timedelta(days=31)
 _OPENER = 12  # characters before it, for "between" or "du"
 
 
@@ -39,6 +42,37 @@ def share_ranges(result: Result, call: Call, dictionary: Dictionary) -> None:
                 reader.at(text[start:end], call.now)  # tells the call if the range depends on its clock
                 first.value, second.value = value["from"], value["to"]
                 first.unresolved = second.unresolved = UNSET
+
+
+def keep_order(segments: Sequence[Segment], dictionary: Dictionary, unordered: Sequence[str]) -> None:
+    """In "I arrive on March 12 and leave on the 15th", read the second date from the first."""
+    for first, second in backward_dates(segments, dictionary):
+        if first.attribute not in unordered:
+            reader = dictionary.clock_readers[first.attribute]
+            second.value = _soon_after(reader, second.text or "", first.value) or second.value
+
+
+def backward_dates(segments: Sequence[Segment], dictionary: Dictionary) -> Iterator[tuple[Segment, Segment]]:
+    """The pairs of dates whose roles follow each other, and whose values do not."""
+    dates = [one for one in segments if one.specifier and one.mode == "+" and isinstance(one.value, str)]
+    for first, second in pairwise(dates):
+        lexicon = dictionary.attributes.get(first.attribute)
+        if lexicon and lexicon.type == "date" and second.attribute == first.attribute:
+            said = [first.specifier, second.specifier]
+            if second.value < first.value and [role for role in lexicon.specifiers if role in said] == said:
+                yield first, second
+
+
+def _soon_after(reader: Reader, text: str, start: str) -> str | None:
+    """The day that the words name within a month of `start`. "Tomorrow" names none: it counts from today."""
+    try:
+        origin = datetime.fromisoformat(start)
+        value = reader.at(text, origin)
+        day = datetime.fromisoformat(str(value))
+        named = all(reader.at(text, day - timedelta(days=back)) == value for back in (1, 2))
+    except (ValueError, OverflowError):  # a listed value, a range, or the calendar's edge
+        return None
+    return str(value) if named and timedelta(0) <= day - origin <= _STAY else None
 
 
 def add_everywhere(draft: Draft, attributes: Sequence[str]) -> None:
