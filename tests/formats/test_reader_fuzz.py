@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from entendre import EntendreError, formats
 from entendre.formats.hypotheses import read_hypotheses
 from entendre.formats.jsonl import encode_record
-from entendre.formats.stream import requests
+from entendre.jobs.chunks import chunks, requests_of
 from entendre.scoring import score
 
 PIECES = [
@@ -29,7 +29,8 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, name, edits):
         data = data[:position] + piece + data[position + removed :]
     path = write(tmp_path_factory.getbasetemp(), name, data)
     with suppress(EntendreError):
-        list(requests(path))
+        for chunk in chunks(path, None, "utf-8"):
+            requests_of(chunk, "utf-8")
     with suppress(EntendreError):
         records = formats.read(path).records
         assert all(encode_record(record) and record.place for record in records)

@@ -5,11 +5,17 @@ import sys
 import pytest
 from corpus_samples import MASSIVE, SHEET, write
 
-from entendre import EntendreError, limits
-from entendre.formats.stream import requests
+from entendre import EntendreError, Record, limits
+from entendre.jobs.chunks import chunks, requests_of
 
 VOSK = {"text": "to rome", "result": [{"word": "to", "conf": 1}, {"word": "rome", "conf": 0.6}]}
 MESH = "numaligns 1\nposterior 1\nalign 0 rome 0.7 *DELETE* 0.3\n"
+
+
+def requests(path, encoding="utf-8"):
+    for chunk in chunks(path, None, encoding):
+        for item in requests_of(chunk, encoding):
+            yield Record(text=item) if isinstance(item, str) else item
 
 
 def texts(items):
@@ -44,8 +50,8 @@ def test_a_request_comes_before_the_rest_is_read(monkeypatch):
 
 
 def test_a_line_past_the_limit_is_skipped(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "LINE_CHARACTERS", 10)
-    assert texts(requests(write(tmp_path, "a.txt", f"a\n{'x' * 35}\nb"))) == ["a", "2", "b"]
+    monkeypatch.setattr(limits, "LINE_CHARACTERS", 100_000)
+    assert texts(requests(write(tmp_path, "a.txt", f"a\n{'x' * 350_000}\nb"))) == ["a", "2", "b"]
 
 
 def test_any_corpus_is_a_list_of_requests(tmp_path):

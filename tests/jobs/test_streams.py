@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 from entendre import limits
 from entendre.errors import EntendreError
+from entendre.formats import stream
 from entendre.jobs import Job, chunks, local, parse_stream
 from entendre.records import Context
 
@@ -39,7 +40,7 @@ def run(model, *paths, workers=1, **options):
 @pytest.fixture
 def eager(monkeypatch):
     monkeypatch.setattr(local, "_SECONDS_ALONE", 0)
-    monkeypatch.setattr(chunks, "_BYTES", 500)
+    monkeypatch.setattr(stream, "_BYTES", 500)
 
 
 @pytest.fixture
@@ -71,7 +72,7 @@ def test_a_small_input_starts_no_worker(model, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_text_gives_a_result_for_every_line_however_reads_cut_it(model, tmp_path, monkeypatch, encoding):
-    monkeypatch.setattr(chunks, "_BYTES", 3)
+    monkeypatch.setattr(stream, "_BYTES", 3)
     path = tmp_path / "said.txt.gz"
     path.write_bytes(gzip.compress("book é😀\r\n\r\nfind\u2028Nice\n{last}".encode(encoding)))
     lines, _ = run(model, path, encoding=encoding.removesuffix("-sig"))
@@ -171,7 +172,7 @@ def test_any_piped_bytes_give_the_same_requests_however_they_arrive(pieces, size
         os.close(writer)
         with os.fdopen(reader) as stdin, pytest.MonkeyPatch.context() as patch:
             patch.setattr(sys, "stdin", stdin)
-            patch.setattr(chunks, "_BYTES", size)
+            patch.setattr(stream, "_BYTES", size)
             found = chunks.chunks("-", None, "utf-8")
             return [repr(request) for chunk in found for request in chunks.requests_of(chunk, "utf-8")]
 

@@ -4,25 +4,21 @@ The reader does nothing for each line, so that it keeps up with many workers. A 
 brings, so that a line which arrives alone on a pipe is answered alone.
 """
 
-import codecs
 import re
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
-from io import IncrementalNewlineDecoder
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from entendre import limits
 from entendre.errors import EntendreError
 from entendre.formats.jsonl import decode_request
 from entendre.formats.reading import read
-from entendre.formats.stream import STANDARD_INPUT, is_pipe, streamed_format
-from entendre.formats.text import FilePath, decode, opened, undecodable
+from entendre.formats.stream import STANDARD_INPUT, blocks, is_pipe, name_of, streamed_format
+from entendre.formats.text import FilePath, undecodable
 from entendre.records import Record
 
-_BYTES = 1 << 16  # in one read
 _RECORDS = 1024  # in one chunk of a file that is read whole
+_BLANK_CHUNKS = 100  # after which the input counts as text
 _RECORD_LINE = re.compile(r"^[ \t]*\{", re.MULTILINE)
 _BAD_BYTE = re.compile("[\udc80-\udcff]")
 
@@ -80,11 +76,11 @@ def requests_of(chunk: Chunk, encoding: str) -> list[Request]:
 
 
 def _line_chunks(path: FilePath, encoding: str, are_records: bool) -> Iterator[Chunk]:
-    name = "standard input" if str(path) == STANDARD_INPUT else str(path)
+    name = name_of(path)
     number = 1
     begun: list[str] = []  # the line whose end is still to come
     length = 0
-    for block in _blocks(path, encoding, name):
+    for block in blocks(path, encoding):
         end = block.find("\n")
         if length + (end if end >= 0 else len(block)) >= limits.LINE_CHARACTERS:
             begun, length = [], limits.LINE_CHARACTERS
@@ -101,27 +97,10 @@ def _line_chunks(path: FilePath, encoding: str, are_records: bool) -> Iterator[C
         length += len(block) - cut
 
 
-def _blocks(path: FilePath, encoding: str, name: str) -> Iterator[str]:
-    """The text as it arrives, ending in a line end. Bad bytes become lone surrogates, to fail one line."""
-    decode(b"\0\0\0\0", encoding, name)  # Refuses an unknown encoding.
-    decoder = IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)("surrogateescape"), True)
-    source: Any = nullcontext(sys.stdin.buffer) if str(path) == STANDARD_INPUT else opened(path)
-    last = "\n"
-    with source as stream:
-        try:
-            while data := stream.read1(_BYTES):
-                yield (block := decoder.decode(data))
-                last = block or last
-            block = decoder.decode(b"", final=True)
-        except UnicodeError as error:
-            raise EntendreError(f"not {encoding} text ({error}); check --encoding", name) from None
-    yield block if (block or last).endswith("\n") else block + "\n"
-
-
 def _told_apart(unknown: Iterator[Chunk]) -> Iterator[Chunk]:
     """Lines are text until one starts as a record does. Blank lines before any other wait to be told."""
     are_records = are_text = False
-    blanks = 0
+    waiting: list[Lines] = []
     for chunk in unknown:
         if not isinstance(chunk, Lines):
             yield chunk
@@ -131,17 +110,13 @@ def _told_apart(unknown: Iterator[Chunk]) -> Iterator[Chunk]:
             continue
         record = _RECORD_LINE.search(chunk.text)
         text = chunk.text[: record.start()] if record else chunk.text
-        are_text = are_text or bool(text.strip())
-        if are_text and text:
-            yield from _silences(blanks)
-            yield chunk._replace(text=text)
-        blanks = 0 if are_text or record else blanks + text.count("\n")
+        if text:
+            waiting.append(chunk._replace(text=text))
+        are_text = are_text or bool(text.strip()) or len(waiting) > _BLANK_CHUNKS
+        if are_text or record:
+            yield from waiting if are_text else ()
+            waiting = []
         if record:
             are_records = True
             yield Lines(chunk.text[len(text) :], chunk.name, chunk.first + text.count("\n"), True)
-    yield from _silences(blanks)
-
-
-def _silences(count: int) -> Iterator[Chunk]:
-    for start in range(0, count, _RECORDS):
-        yield [""] * min(_RECORDS, count - start)
+    yield from waiting

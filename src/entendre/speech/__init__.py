@@ -5,7 +5,6 @@ from importlib.util import find_spec
 
 from entendre.errors import EntendreError
 from entendre.formats.text import FilePath
-from entendre.progress import Progress, silent
 from entendre.records import Record
 
 RECOGNISERS = ("whisper", "pocketsphinx")
@@ -17,7 +16,6 @@ def transcribe(
     language: str,
     recogniser: str = "whisper",
     model: str | None = None,
-    progress: Progress = silent,
 ) -> Iterator[Record]:
     """A record with `asr` for each file, whose `id` is its path. Each file is one turn.
 
@@ -32,19 +30,16 @@ def transcribe(
     files = [str(path) for path in paths]
     for file in files:  # A mistyped path should not wait for a model's download.
         check_audio(file)
-    return _records(files, language.replace("_", "-").partition("-")[0].lower(), recogniser, model, progress)
+    return _records(files, language.replace("_", "-").partition("-")[0].lower(), recogniser, model)
 
 
-def _records(
-    files: list[str], language: str, recogniser: str, model: str | None, progress: Progress
-) -> Iterator[Record]:
+def _records(files: list[str], language: str, recogniser: str, model: str | None) -> Iterator[Record]:
     from entendre.speech.audio import read_speech
     from entendre.speech.sphinx import Sphinx
     from entendre.speech.whisper import Whisper
 
     listener = (Whisper if recogniser == "whisper" else Sphinx)(language, model)
-    for done, file in enumerate(files):
-        progress("Listening", done, len(files))
+    for file in files:
         samples = read_speech(file)
         asr = listener.recognise(samples) if len(samples) else {"nbest": []}
         yield Record(id=file.encode(errors="replace").decode(), asr=asr, place=file)

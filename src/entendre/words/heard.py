@@ -19,7 +19,8 @@ from entendre.words.tokeniser import tokenise
 Source: TypeAlias = Literal["1best", "nbest", "network"]
 
 _DERIVED_HYPOTHESES = 10  # in an n-best list that is drawn from a network
-_SPARE_PREFIXES = 8  # A prefix outside the best few may yet gather weight from other paths.
+# A prefix outside the best few may yet gather weight from other paths, the more so in a dense lattice.
+_FEWEST_SPARE, _MOST_SPARE, _ARCS_A_SPARE, _MOST_WORK = 8, 64, 16, 2_000_000
 _LEAST_LOG = -60.0  # The best path of a long, flat network still has a probability above 0.
 _PREFERENCE = {None: NETWORKS + LISTS, "network": NETWORKS, "nbest": LISTS + NETWORKS}
 _PREFERENCE["1best"] = _PREFERENCE["nbest"]
@@ -90,7 +91,8 @@ def _weigh(graph: Graph, scale: float, paths: int) -> Heard:
 def _best(
     words: list[str], edges: Table, first: Ints, keys: Keys, total: float, paths: int
 ) -> list[tuple[str, float]]:
-    tree, deepest = spellings(edges, first, keys, paths + _SPARE_PREFIXES)
+    spare = max(_FEWEST_SPARE, min(len(words) // _ARCS_A_SPARE, _MOST_SPARE, _MOST_WORK // len(words)))
+    tree, deepest = spellings(edges, first, keys, paths + spare)
     check_size(deepest, limits.WORDS, "words in a row")
     scores, offsets, steps = best_paths(tree, paths)
     said = [words[arc] for arc in tree["arc"][steps].tolist()]
