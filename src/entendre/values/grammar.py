@@ -70,7 +70,8 @@ class Grammar:
         self._trees: dict[str, Node] = {name: frozenset([name]) for name in common["shapes"]}
         self._rules: dict[str, list[str]] = {}
         self._tables: dict[str, dict[str, Any]] = {}
-        for source in ({"tables": locales.names(locale, common["currencies"])}, common, own):
+        babel: dict[str, Any] = {"tables": locales.names(locale, common["currencies"])}
+        for source in (babel, common, own):
             for name, rules in source.get("rules", {}).items():
                 self._rules[name] = ([rules] if isinstance(rules, str) else rules) + self._rules.get(name, [])
             for name, table in source.get("tables", {}).items():
