@@ -47,7 +47,7 @@ MOST_PARENTS = 8
 # A run's key is a sum of (item + 1) · salt over its node, child and parents, modulo 2^64.
 _SALTS = np.random.PCG64(0).random_raw(MOST_PARENTS + 2) | np.uint64(1)
 _NODE, _CHILD = MOST_PARENTS, MOST_PARENTS + 1
-_HALF = np.uint64(32)
+_ONE, _HALF = np.uint64(1), np.uint64(32)
 _FALLBACK_DISCOUNTS = np.array([0.5, 1.0, 1.5])
 
 
@@ -141,37 +141,55 @@ def fill(model: NGrams, child: int, parents: Ints, work: Floats, chosen: Ints | 
 
     To score only some labels, list them in `chosen`, ascending: then `chosen[j]` is added instead.
     """
-    width = work.shape[1]
-    for node in range(len(model.nodes)):
-        row = work[node]
-        for place in range(width):
-            row[place] = 0.0 if node else 1.0 / model.size
-        for lower in range(node):
-            share = model.mixture[node, lower]
-            if share > 0:
-                for place in range(width):
-                    row[place] += share * work[lower, place]
+    size, label, nodes, mixture, buckets, keys, first, labels, weights = model
+    # Along a single path, each node needs only the one before, so all work in the last row.
+    single = True
+    for node in range(1, len(nodes)):
+        single &= mixture[node, node - 1] == 1
+    for node in range(len(nodes)):
+        row = work[len(nodes) - 1 if single else node]
+        if node == 0 or not single:
+            for place in range(len(row)):
+                row[place] = 0.0 if node else 1.0 / size
+            for lower in range(node):
+                share = mixture[node, lower]
+                if share > 0:
+                    for place in range(len(row)):
+                        row[place] += share * work[lower, place]
 
         key = np.uint64(node + 1) * _SALTS[_NODE]
-        labelled = False
         for column in range(len(parents)):
-            if model.nodes[node] >> column & 1:
-                if column == model.label:
-                    labelled = True
-                else:
-                    key += np.uint64(parents[column] + 1) * _SALTS[column]
-        low, high = _run(model, key)
-        if low == high:
-            continue
-        child_low, child_high = _run(model, key + np.uint64(child + 1) * _SALTS[_CHILD])
-        if labelled:
-            _apply(model, low, high, parents[model.label], chosen, row, True)
-            _apply(model, child_low, child_high, parents[model.label], chosen, row, False)
-        else:
-            left = model.weights[low]
-            kept = model.weights[child_low] if child_low < child_high else np.float32(0.0)
-            for place in range(width):
-                row[place] = kept + left * row[place]
+            if nodes[node] >> column & 1 and column != label:
+                key += np.uint64(parents[column] + 1) * _SALTS[column]
+        # The context's run multiplies by λ, and then the child's adds f. Helpers would cost a call each.
+        for adding in range(2):
+            low, high = _run(buckets, keys, first, key + np.uint64(adding * (child + 1)) * _SALTS[_CHILD])
+            if low == high:
+                break
+            if label < 0 or not nodes[node] >> label & 1:
+                weight = weights[low]
+                for place in range(len(row)):
+                    row[place] = _update(row[place], weight, adding)
+            elif chosen is None:
+                for item in range(_seek(labels, low, high, parents[label]), high):
+                    place = labels[item] - parents[label]
+                    if place >= len(row):
+                        break
+                    if place >= 0:
+                        row[place] = _update(row[place], weights[item], adding)
+            elif high - low < np.uint64(len(row)):
+                for item in range(low, high):
+                    at = _seek(chosen, np.uint64(0), np.uint64(len(row)), labels[item] - parents[label])
+                    if chosen[at] == labels[item] - parents[label]:
+                        row[at] = _update(row[at], weights[item], adding)
+            else:
+                for place in range(len(row)):
+                    wanted = parents[label] + chosen[place]
+                    at = low + np.uint32(wanted - labels[low])  # right at once in a run without gaps
+                    if at >= high or labels[at] != wanted:
+                        at = _seek(labels, low, high, wanted)
+                    if labels[at] == wanted:
+                        row[place] = _update(row[place], weights[at], adding)
 
 
 @leaf
@@ -190,38 +208,28 @@ def _score_rows(model: NGrams, children: Ints, parents: Ints, scores: Floats) ->
 
 
 @leaf
-def _run(model: NGrams, key: np.uint64) -> tuple[int, int]:
-    bucket = (key >> _HALF) * np.uint64(len(model.keys) + 1) >> _HALF
-    for index in range(model.buckets[bucket], model.buckets[bucket + np.uint64(1)]):
-        if model.keys[index] == key:
-            return model.first[index], model.first[index + 1]
-    return 0, 0
+def _run(buckets: Ints, keys: Keys, first: Ints, key: np.uint64) -> tuple[np.uint64, np.uint64]:
+    bucket = (key >> _HALF) * np.uint64(len(keys) + 1) >> _HALF
+    for index in range(np.uint64(buckets[bucket]), np.uint64(buckets[bucket + _ONE])):
+        if keys[index] == key:
+            return np.uint64(first[index]), np.uint64(first[index + _ONE])
+    return _ONE, _ONE
 
 
 @leaf
-def _apply(
-    model: NGrams, item: int, high: int, origin: int, chosen: Ints | None, row: Floats, multiply: bool
-) -> None:
-    """Multiply or add a run's weights into `row`, merging its labels with those wanted."""
-    place = 0
-    while item < high and place < len(row):
-        wanted = origin + (place if chosen is None else chosen[place])
-        ahead = model.labels[item] - wanted
-        if ahead == 0:
-            row[place] = row[place] * model.weights[item] if multiply else row[place] + model.weights[item]
-            item, place = item + 1, place + 1
-        elif ahead > 0:
-            place += ahead if chosen is None else 1
-        else:
-            # Labels are distinct, which bounds the distance; a run without gaps is crossed in one step.
-            bound = min(item - ahead, high)
-            middle = bound - 1
-            while item < bound:
-                if model.labels[middle] < wanted:
-                    item = middle + 1
-                else:
-                    bound = middle
-                middle = (item + bound) >> 1
+def _update(probability: np.float32, weight: np.float32, adding: int) -> np.float32:
+    return probability + weight if adding else probability * weight
+
+
+@leaf
+def _seek(items: Ints, low: np.uint64, high: np.uint64, wanted: int) -> np.uint64:
+    """The index of the last item that is not above `wanted`, or else `low`. The search does not branch."""
+    size = high - low
+    while size > _ONE:
+        half = size >> _ONE
+        low += half * np.uint64(items[low + half] <= wanted)
+        size -= half
+    return low
 
 
 def _salt(items: Table, position: int | slice) -> Keys:

@@ -119,12 +119,16 @@ def learn_concepts(
     topic_of, concept_of, vote_of = (np.repeat(column, lengths) for column in columns)
     parents = np.column_stack([np.roll(children, 1), topic_of, concept_of])
     is_null = concept_of >= len(concepts)
-    paths = [(1, 0, 2), (0, 1, 2)] if topics > 1 else [(0, 2)]
+    # A value's words depend least on the topic, and the words around values most.
     words, null_words = (
         estimate(
-            children[rows], parents[rows], size=vocabulary.size, backoff=paths, smoothing=options.smoothing
+            children[rows],
+            parents[rows],
+            size=vocabulary.size,
+            backoff=[path if topics > 1 else (0, 2)],
+            smoothing=options.smoothing,
         )
-        for rows in (~is_null, is_null)
+        for rows, path in ((~is_null, (1, 0, 2)), (is_null, (0, 2, 1)))
     )
     sequence = _sequence(
         np.array(moves, np.int32).reshape(-1, 4), len(concepts) + len(nulls), topics, options

@@ -1,12 +1,11 @@
 """The engine: topics and concepts are decoded first, then values, then specifiers (Figure 1)."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from typing import NamedTuple
 
-import numpy as np
-from msgspec import UNSET, Struct, json
+from msgspec import UNSET, Struct
 
 from entendre.dictionary.dictionary import Dictionary
 from entendre.domain import Domain
@@ -25,11 +24,11 @@ from entendre.progress import Progress, silent
 from entendre.records import Frame, Record, Result, Segment, flat_frame
 from entendre.words.tokeniser import tokenise
 
-_TOPICS, _TOPIC_BEAM = 3, 6.0  # how many topics are decoded, and how far below the best they may rank
-_CONCEPT_WEIGHT = 1.0  # of the concept model's log-likelihood, beside the topic's own score
+_TOPICS, _TOPIC_BEAM = 3, 4.0  # how many topics are decoded, and how far below the best they may rank
 _PATHS_A_READING = 4  # paths repeat a meaning, by way of a class or of other bounds
 
 _Span = tuple[int, int, int, int, int]  # concept, low, high, start, end
+_Path = tuple[_Span, ...]
 
 
 class _Decoded(NamedTuple):
@@ -37,7 +36,7 @@ class _Decoded(NamedTuple):
 
     topic: Topic
     score: float
-    paths: dict[tuple[_Span, ...], float]
+    paths: list[tuple[_Path, float]]
     spans: dict[_Span, float]
 
 
@@ -78,42 +77,36 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
         allowed = context.intents if context else None
         ranked = self.topics.rank(tokens, self.vocabulary.first_word, question, allowed, max(_TOPICS, n))
         # Topics beyond the beam only lengthen an n-best list, so the best reading does not depend on n.
-        near = sum(score >= ranked[0][1] - _TOPIC_BEAM for _, score in ranked[:_TOPICS])
-        decoded = [self._decode(tokens, question, *topic, n) for topic in ranked[: near if n == 1 else None]]
-        top = max(found.score for found in decoded[:near])
-        total = sum(math.exp(found.score - top) for found in decoded[:near])
-        shares = [math.exp(min(found.score - top, 0.0)) / total for found in decoded]
+        floor = ranked[0][1] - _TOPIC_BEAM
+        near = [self._decode(tokens, question, *topic, n) for topic in ranked[:_TOPICS] if topic[1] >= floor]
+        top = max([found.score for found in near])
+        total = top + math.log(sum([math.exp(found.score - top) for found in near]))
+        weighted = [(math.exp(found.score - total), found) for found in near]
+
+        def reading(share: float, topic: Topic, path: _Path, probability: float) -> Result:
+            result = self._reading(turn, tokens, question, topic, path, weighted, dictionary)
+            result.confidence *= min(share * probability, 1.0)
+            if allowed is not None and result.intent and result.intent not in allowed:
+                result.intent = None
+            result.frames = self._frames(result, dictionary)
+            return result
+
+        share, found = max(weighted, key=lambda item: item[0] * item[1].paths[0][1])
+        best = reading(share, found.topic, *found.paths[0])
+        if n == 1:
+            return [best]
+        far = [self._decode(tokens, question, *topic, n) for topic in ranked[len(near) :]]
         candidates = [
-            (share * probability, found.topic, path)
-            for share, found in zip(shares, decoded, strict=True)
-            for path, probability in found.paths.items()
+            (math.exp(min(found.score, top) - total), found.topic, *path)
+            for found in near + far
+            for path in found.paths
         ]
-        heads = (
-            np.cumsum([0] + [len(found.paths) for found in decoded[: near - 1]]).tolist() if n > 1 else None
-        )
-        best = max(heads or range(len(candidates)), key=lambda index: candidates[index][0])
-        ordered = [candidates.pop(best)]
-        if n > 1:
-            ordered += sorted(candidates, key=lambda candidate: -candidate[0])
-        weighted = list(zip(shares[:near], decoded, strict=False))
-        readings: dict[bytes, Result] = {}
-        for probability, topic, path in ordered:
-            if len(readings) == n:
-                break
-            reading = self._reading(turn, tokens, question, topic, path, weighted, dictionary)
-            reading.confidence *= probability
-            if allowed is not None and reading.intent and reading.intent not in allowed:
-                reading.intent = None
-            reading.frames = self._frames(reading, dictionary)
-            readings.setdefault(_meaning(reading) if n > 1 else b"", reading)
-        first, *others = readings.values()
-        for other in others:
-            other.confidence = min(other.confidence, first.confidence)
-        return [first, *sorted(others, key=lambda reading: -reading.confidence)]
+        candidates.sort(key=lambda candidate: -candidate[0] * candidate[3])
+        return _distinct(best, (reading(*candidate) for candidate in candidates[: _PATHS_A_READING * n]), n)
 
     def _decode(self, tokens: Table, question: int, topic: int, score: float, n: int) -> _Decoded:
         if not len(tokens):
-            return _Decoded(self.topics.topics[topic], score, {(): 1.0}, {})
+            return _Decoded(self.topics.topics[topic], score, [((), 1.0)], {})
         vocabulary = self.vocabulary
         likelihood, wholes, found = decode(
             self.model,
@@ -127,14 +120,18 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
             WIDTH,
             1 if n == 1 else _PATHS_A_READING * n,
         )
+        score += max(likelihood, -1e9)
+        if not len(wholes) or (self.topics.has_intents and self.topics.topics[topic].intent is None):
+            return _Decoded(
+                self.topics.topics[topic], score, [((), 1.0)], {}
+            )  # Out of scope has no segments.
         paths: list[list[_Span]] = [[] for _ in range(len(wholes))]
         spans = {}
         for row in found.tolist():
             paths[row[0]].append(row[1:6])
             spans[row[1:6]] = row[6]
-        segmentations = dict(zip(map(tuple, paths), wholes.tolist(), strict=True)) or {(): 0.0}
-        score += _CONCEPT_WEIGHT * max(likelihood, -1e9)
-        return _Decoded(self.topics.topics[topic], score, segmentations, spans)
+        segmentations = dict(zip(map(tuple, paths), wholes.tolist(), strict=True))
+        return _Decoded(self.topics.topics[topic], score, list(segmentations.items()), spans)
 
     def _reading(
         self,
@@ -142,7 +139,7 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
         tokens: Table,
         question: int,
         topic: Topic,
-        path: tuple[_Span, ...],
+        path: _Path,
         weighted: list[tuple[float, _Decoded]],
         dictionary: Dictionary,
     ) -> Result:
@@ -234,6 +231,18 @@ def train_stochastic(
     )
 
 
-def _meaning(reading: Result) -> bytes:
-    segments = sorted(json.encode((s.mode, s.attribute, s.specifier, s.value)) for s in reading.segments)
-    return json.encode((reading.intent or None, segments))
+def _distinct(best: Result, others: Iterable[Result], n: int) -> list[Result]:
+    """The best reading, and the first of each other meaning."""
+    readings = {_meaning(best): best}
+    for other in others:
+        other.confidence = min(other.confidence, best.confidence)
+        readings.setdefault(_meaning(other), other)
+        if len(readings) == n:
+            break
+    return sorted(readings.values(), key=lambda reading: -reading.confidence)
+
+
+def _meaning(reading: Result) -> object:
+    return reading.intent, frozenset(
+        repr((s.mode, s.attribute, s.specifier, s.value)) for s in reading.segments
+    )

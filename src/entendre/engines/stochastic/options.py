@@ -22,7 +22,7 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     propagate_modes: bool = True
     specifiers: Literal["joint", "rules", "classifier"] = "classifier"
     context: bool = True
-    shortlist: Annotated[int, Meta(ge=1, le=1000)] = 8
+    shortlist: Annotated[int, Meta(ge=1, le=1000)] = 5
 
 
 def options_from(given: dict[str, Any] | None) -> Options:
