@@ -2,12 +2,12 @@
 
 Both sums sweep the nodes in order. Each node holds the few heaviest of its keyed weights, equal keys added.
 
-`spellings` keys a weight by the words so far. Prefixes at one node share every continuation, so the
+`_spellings` keys a weight by the words so far. Prefixes at one node share every continuation, so the
 heaviest are the ones to keep. The result is a tree in which each string of words is one path, weighing
 
     W(string) = sum of the weights of the graph's paths that spell it.
 
-`expected_counts` keys a weight by the last word so far, which an empty arc hands on unchanged:
+`_expected_counts` keys a weight by the last word so far, which an empty arc hands on unchanged:
 
     count(u, v) = sum over arcs that begin with v of  P(arc) P(last word is u | the arc's source).
 
@@ -20,14 +20,43 @@ import numpy as np
 
 from entendre.maths.arrays import Doubles, Floats, Ints, Keys, Table
 from entendre.maths.compiled import inner, kernel, leaf
-from entendre.maths.decoder import EDGE
+from entendre.maths.decoder import EDGE, best_paths, posteriors
 from entendre.words.tokeniser import extend_key
 
-RAREST = 1e-6  # A smaller expected count is left out.
+_RAREST = 1e-6  # A smaller expected count is left out.
+_LEAST_LOG = -60.0  # The best path of a long, flat network still has a probability above 0.
 _LAST_WORDS = 32  # held at each node
 
 # `step` is where a prefix last gained words, as a place among all the entries; `before` is the step before.
 _ENTRY = np.dtype([("key", "u8"), ("weight", "f8"), ("step", "i4"), ("before", "i4"), ("arc", "i8")])
+
+
+@kernel
+def weigh(
+    arcs: Doubles, scale: float, first: Ints, words: Table, n: int, width: int, longest: int
+) -> tuple[int, Doubles, Ints, Ints, Keys, Floats]:
+    """The `n` likeliest strings and the expected counts, for a graph's sources, targets and scores in a row.
+
+    Returns the most words in a string; the strings' probabilities, offsets and arcs; and keys with counts.
+    If a string has more than `longest` words, only the best is traced.
+    """
+    size = len(first) - 1
+    edges, keys = np.empty(size, EDGE), np.empty(len(words), np.uint64)
+    for arc in range(size):
+        edge = edges[arc]
+        edge.source, edge.target, edge.score = arcs[arc], arcs[size + arc], scale * arcs[2 * size + arc]
+    for word in range(len(words)):
+        keys[word] = words[word].key
+    total, probability, share = posteriors(edges)
+    found, counts = _expected_counts(edges, first, keys, probability, share)
+    tree, deepest = _spellings(edges, first, keys, width)
+    scores, offsets, steps = best_paths(tree, n if deepest <= longest else 1)
+    for step in range(len(steps)):
+        steps[step] = tree[steps[step]].arc
+    total = min(total, scores[0] - _LEAST_LOG)
+    for rank in range(len(scores)):
+        scores[rank] = min(1.0, math.exp(scores[rank] - total))
+    return deepest, scores, offsets, steps, found, counts
 
 
 @leaf
@@ -52,8 +81,8 @@ def _offer(entries: Table, low: int, high: int, limit: int, key: np.uint64, weig
     return lightest
 
 
-@kernel
-def spellings(edges: Table, first: Ints, keys: Keys, width: int) -> tuple[Table, int]:
+@inner
+def _spellings(edges: Table, first: Ints, keys: Keys, width: int) -> tuple[Table, int]:
     """A trellis with one path for each of at most `width` strings, and the most words on such a path.
 
     The words of edge i have `keys[first[i]:first[i + 1]]`.
@@ -122,8 +151,8 @@ def _tree(entries: Table, first: Ints, low: int, high: int, unit: float) -> tupl
     return tree, deepest
 
 
-@kernel
-def expected_counts(
+@inner
+def _expected_counts(
     edges: Table, first: Ints, keys: Keys, probability: Doubles, share: Doubles
 ) -> tuple[Keys, Floats]:
     """Each word and pair once, with its expected count, given the edges' posteriors and shares."""
@@ -170,7 +199,7 @@ def expected_counts(
 @leaf
 def _count(slots: Ints, found: Keys, counts: Floats, held: int, key: np.uint64, weight: float) -> int:
     """Add to a key's count in a hash table of `held` keys, and return how many it then holds."""
-    if weight < RAREST:
+    if weight < _RAREST:
         return held
     slot = np.int64(key) & (len(slots) - 1)
     while slots[slot]:

@@ -1,6 +1,5 @@
 """What a recogniser heard, as the engines take it: a few likely strings, and counts over all of them."""
 
-import math
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -8,10 +7,9 @@ from msgspec import Struct
 
 from entendre import limits
 from entendre.errors import EntendreError
-from entendre.maths.arrays import Floats, Ints, Keys, Table
-from entendre.maths.decoder import EDGE, best_paths, posteriors
+from entendre.maths.arrays import Floats, Keys
 from entendre.validation import check_length
-from entendre.words.alternatives import expected_counts, spellings
+from entendre.words.alternatives import weigh
 from entendre.words.graphs import SILENCE, Graph, Hypothesis, check_size, ranked
 from entendre.words.recognisers import LISTS, NETWORKS, READERS, named
 from entendre.words.tokeniser import tokenise
@@ -21,7 +19,6 @@ Source: TypeAlias = Literal["1best", "nbest", "network"]
 _DERIVED_HYPOTHESES = 10  # in an n-best list that is drawn from a network
 # A prefix outside the best few may yet gather weight from other paths, the more so in a dense lattice.
 _FEWEST_SPARE, _MOST_SPARE, _ARCS_A_SPARE, _MOST_WORK = 8, 64, 16, 2_000_000
-_LEAST_LOG = -60.0  # The best path of a long, flat network still has a probability above 0.
 _PREFERENCE = {None: NETWORKS + LISTS, "network": NETWORKS, "nbest": LISTS + NETWORKS}
 _PREFERENCE["1best"] = _PREFERENCE["nbest"]
 
@@ -77,31 +74,19 @@ def _within(name: str, error: EntendreError) -> EntendreError:
 
 
 def _weigh(graph: Graph, scale: float, paths: int) -> Heard:
-    check_size(len("".join(graph.words)), limits.HEARD_CHARACTERS, "characters")
-    first, table, _ = tokenise(graph.words)
-    keys = table["key"].copy()
-    edges = np.empty(len(graph.words), EDGE)
-    edges["source"], edges["target"] = graph.source, graph.target
-    edges["score"] = [scale * score for score in graph.score]
-    total, probability, share = posteriors(edges)
-    best = _best(graph.words, edges, first, keys, total, paths)
-    return Heard(best, *expected_counts(edges, first, keys, probability, share))
-
-
-def _best(
-    words: list[str], edges: Table, first: Ints, keys: Keys, total: float, paths: int
-) -> list[tuple[str, float]]:
+    words = graph.words
+    check_size(len("".join(words)), limits.HEARD_CHARACTERS, "characters")
+    first, table, _ = tokenise(words)
     spare = max(_FEWEST_SPARE, min(len(words) // _ARCS_A_SPARE, _MOST_SPARE, _MOST_WORK // len(words)))
-    tree, deepest = spellings(edges, first, keys, paths + spare)
-    check_size(deepest, limits.WORDS, "words in a row")
-    scores, offsets, steps = best_paths(tree, paths)
-    said = [words[arc] for arc in tree["arc"][steps].tolist()]
-    bounds, logs = offsets.tolist(), scores.tolist()
-    total = min(total, logs[0] - _LEAST_LOG)
-    best = []
-    for rank, score in enumerate(logs):
-        if probability := min(1.0, math.exp(score - total)):
-            text = " ".join(said[bounds[rank] : bounds[rank + 1]])
-            check_length(text)
-            best.append((text, probability))
-    return best
+    arcs = np.array([*graph.source, *graph.target, *graph.score], np.float64)
+    longest, shares, offsets, steps, keys, counts = weigh(
+        arcs, float(scale), first, table, paths, paths + spare, limits.WORDS
+    )
+    check_size(longest, limits.WORDS, "words in a row")
+    said, bounds = [words[arc] for arc in steps.tolist()], offsets.tolist()
+    best = [
+        (" ".join(said[bounds[rank] : bounds[rank + 1]]), p) for rank, p in enumerate(shares.tolist()) if p
+    ]
+    for text, _ in best:
+        check_length(text)
+    return Heard(best, keys, counts)
