@@ -10,6 +10,7 @@ that race to build a transition build equal ones, so there is no lock.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from entendre.values.notation import Capture, Chain, Choice, Node, Terminal
@@ -20,15 +21,14 @@ Origins: TypeAlias = tuple[tuple[int, Capture | None], ...]
 Move: TypeAlias = tuple[Terminal, Capture | None, "Place"]
 
 
+@dataclass(eq=False, slots=True)
 class Place:
-    """`node`, inside `capture`, and then `after`. The last place of a root has only a label."""
+    """`node`, inside `capture`, and then `after`, which is None at the end of a root."""
 
-    __slots__ = ("after", "capture", "label", "moves", "node")
-
-    def __init__(self, node: Node, capture: Capture | None, after: "Place | None", label: int = 0) -> None:
-        self.node, self.capture, self.after = node, capture, after
-        self.label = label  # of the root that may end here; 0 if none may
-        self.moves: list[Move] | None = None if after else []
+    node: Node
+    capture: Capture | None
+    after: "Place | None"
+    label: int  # of the root, if it may end here; otherwise 0
 
 
 class State(dict[Symbol, tuple["State", Origins]]):
@@ -38,17 +38,14 @@ class State(dict[Symbol, tuple["State", Origins]]):
 
     def __init__(self, automaton: "Automaton", places: tuple[Place, ...]) -> None:
         self.automaton, self.places = automaton, places
-        for place in places:
-            automaton.moves(place)
         self.ending = next((index for index, place in enumerate(places) if place.label), 0)
         self.label = places[self.ending].label if places else 0
 
     def __missing__(self, symbol: Symbol) -> tuple["State", Origins]:
         reached: dict[Place, tuple[int, Capture | None]] = {}
         for index, place in enumerate(self.places):
-            for terminal, capture, after in place.moves or ():
-                if terminal in symbol and after not in reached:
-                    reached[after] = index, capture
+            for _, capture, after in self.automaton.moves(place, symbol):
+                reached.setdefault(after, (index, capture))
         step = self[symbol] = self.automaton.state(tuple(reached)), tuple(reached.values())
         return step
 
@@ -60,7 +57,9 @@ class Automaton:
         self._unseen = unseen
         self._places: dict[tuple[Node, Capture | None, Place], Place] = {}
         self._states: dict[tuple[Place, ...], State] = {}
-        self.start = self.state(tuple(Place(root, None, Place(None, None, None, n)) for n, root in roots))
+        self._openings: dict[Node, tuple[Symbol, bool]] = {None: (frozenset(), True)}
+        ends = [(root, Place(None, None, None, label)) for label, root in roots]
+        self.start = self.state(tuple(self._place(root, None, end) for root, end in ends))
 
     def longest(self, symbols: Sequence[Symbol], words: list[str], start: int) -> tuple[int, int, Parts]:
         """The longest match from `start`: its end, its root's label (0 for no match) and its captures."""
@@ -94,28 +93,54 @@ class Automaton:
         known = self._states.get(places)
         return self._states.setdefault(places, State(self, places)) if known is None else known
 
-    def moves(self, place: Place) -> list[Move]:
-        """The ways to take one word from a place, most preferred first."""
-        if place.moves is None:
-            assert place.after
-            moves: list[Move] = []
-            place.label = self._expand(place.node, place.capture, place.after, moves)
-            place.moves = list(dict.fromkeys(moves))
-        return place.moves
+    def moves(self, place: Place, terminals: Symbol) -> list[Move]:
+        """The ways to take one of these terminals from a place, most preferred first."""
+        moves: list[Move] = []
+        self._expand(place.node, place.capture, place.after, terminals, moves)
+        return moves
 
-    def _expand(self, node: Node, capture: Capture | None, after: Place, moves: list[Move]) -> int:
-        """Add the node's first moves. Returns the root's label if no more words are needed."""
-        if isinstance(node, frozenset):
-            moves.append((node, capture, after))
-            if self._unseen.isdisjoint(node):
-                return 0
-        elif isinstance(node, Chain):
-            key = node.tail, capture, after
-            rest = self._places.get(key) or self._places.setdefault(key, Place(*key))
-            return self._expand(node.head, capture, rest, moves)
+    def _expand(
+        self, node: Node, capture: Capture | None, after: Place | None, terminals: Symbol, moves: list[Move]
+    ) -> None:
+        if after is None:
+            return
+        firsts, optional = self._openings.get(node) or self._opening(node)
+        if not firsts.isdisjoint(terminals):
+            if isinstance(node, Chain):
+                self._expand(node.head, capture, self._place(node.tail, capture, after), terminals, moves)
+            elif isinstance(node, Capture):
+                self._expand(node.node, capture or node, after, terminals, moves)
+            elif isinstance(node, Choice):
+                for option in node.options:
+                    self._expand(option, capture, after, terminals, moves)
+            elif node:
+                moves.append((node, capture, after))
+        if optional and (isinstance(node, frozenset) or firsts.isdisjoint(terminals)):
+            self._expand(after.node, after.capture, after.after, terminals, moves)
+
+    def _place(self, node: Node, capture: Capture | None, after: Place) -> Place:
+        key = node, capture, after
+        if key not in self._places:
+            self._places.setdefault(key, Place(*key, after.label if self._opening(node)[1] else 0))
+        return self._places[key]
+
+    def _opening(self, node: Node) -> tuple[Symbol, bool]:
+        """The terminals that may start the node, and whether it may match no words."""
+        if node in self._openings:
+            return self._openings[node]
+        if isinstance(node, Capture):
+            firsts, optional = self._opening(node.node)
         elif isinstance(node, Choice):
-            return max([self._expand(option, capture, after, moves) for option in node.options], default=0)
-        elif node:
-            return self._expand(node.node, capture or node, after, moves)
-        moves += self.moves(after)
-        return after.label
+            options = [self._opening(option) for option in node.options]
+            firsts = frozenset().union(*[terminals for terminals, _ in options])
+            optional = any(may for _, may in options)
+        elif isinstance(node, Chain):
+            firsts, optional = self._opening(node.head)
+            if optional:
+                more, optional = self._opening(node.tail)
+                firsts |= more
+        else:
+            assert node
+            firsts, optional = frozenset([node]), not self._unseen.isdisjoint(node)
+        self._openings[node] = firsts, optional
+        return firsts, optional

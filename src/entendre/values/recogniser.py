@@ -70,13 +70,14 @@ def _determinise(automaton: Automaton, classes: list[Symbol]) -> tuple[Ints, Int
     for column, symbol in enumerate(classes):
         for terminal in symbol:
             matched.setdefault(terminal, []).append(column)
+    terminals = frozenset(matched)
     places = list(automaton.start.places)
     bits: dict[Place, int] = {place: 1 << index for index, place in enumerate(places)}
     states = [sum(bits.values())]
     steps: list[dict[int, int]] = []
     for place in places:
         steps.append({})
-        for terminal, _, after in automaton.moves(place):
+        for terminal, _, after in automaton.moves(place, terminals):
             if after not in bits:
                 bits[after] = 1 << len(places)
                 places.append(after)
