@@ -181,7 +181,7 @@ class Sampler:
         self._spent += sum(len(piece) if isinstance(piece, str) else _STEP for piece in pieces)
         if self._spent > limits.SAMPLED_CHARACTERS:
             raise EntendreError(
-                f"the templates' samples pass {limits.SAMPLED_CHARACTERS:,} characters; ask for fewer `samples`"
+                f"the samples pass {limits.SAMPLED_CHARACTERS:,} characters; ask for fewer `samples`"
             )
         for piece in pieces:
             if isinstance(piece, str):
