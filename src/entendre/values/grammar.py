@@ -93,9 +93,9 @@ class Grammar:
         """Matches values of the type and their ranges; bare ones too, if a value is `expected`."""
         if (type, expected) not in self._automata:
             name = type.capitalize()
-            roots = [(SURE, f"Any{name}")]
+            roots = [(SURE, f"Amid{name}" if expected and f"Amid{name}" in self._rules else f"Any{name}")]
             if expected:
-                roots += [(SURE, f"Amid{name}"), (BARE, f"AnyBare{name}")]
+                roots.append((BARE, f"AnyBare{name}"))
             trees = [(label, self.tree(root)) for label, root in roots if root in self._rules]
             self._automata[type, expected] = Automaton(trees)
         return self._automata[type, expected]
