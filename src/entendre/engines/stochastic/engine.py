@@ -25,6 +25,7 @@ from entendre.records import Frame, Record, Result, Segment, flat_frame
 from entendre.words.tokeniser import tokenise
 
 _TOPICS, _TOPIC_BEAM = 3, 4.0  # how many topics are decoded, and how far below the best they may rank
+_DOMAIN_WEIGHT, _WORD_BONUS = 0.3, 2.0  # in rescoring a recogniser; the bonus keeps long paths in the race
 _PATHS_A_READING = 4  # paths repeat a meaning, by way of a class or of other bounds
 
 _Span = tuple[int, int, int, int, int]  # concept, low, high, start, end
@@ -69,6 +70,20 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
             self._read(turn, words[bounds[index] : bounds[index + 1]], dictionary, n)
             for index, turn in enumerate(turns)
         ]
+
+    def weigh_paths(self, turn: Turn, dictionary: Dictionary) -> list[tuple[str, float]]:
+        """The texts to read, with the recogniser's probabilities shifted towards what this domain says."""
+        if turn.heard is None or len(turn.heard.paths) == 1 or len(self.topics.topics) == 1:
+            return turn.heard.paths if turn.heard else [(turn.text, 1.0)]
+        paths, question = turn.heard.paths, self.topics.question(turn.call.context)
+        scores = []
+        for text, _ in paths:
+            tokens = self.vocabulary.tokens(text, tokenise([text]).table, dictionary)
+            [(_, score)] = self.topics.rank(tokens, self.vocabulary.first_word, question, None, 1)
+            scores.append(_DOMAIN_WEIGHT * (score + _WORD_BONUS * (tokens["high"][-1] if len(tokens) else 0)))
+        weights = [p * math.exp(score - max(scores)) for (_, p), score in zip(paths, scores, strict=True)]
+        scale = sum(p for _, p in paths) / (sum(weights) or 1.0)
+        return [(text, weight * scale) for (text, _), weight in zip(paths, weights, strict=True)]
 
     def _read(self, turn: Turn, words: Table, dictionary: Dictionary, n: int) -> list[Result]:
         context = turn.call.context

@@ -209,7 +209,9 @@ def _substitute(
             value = spelling[segment.value] if isinstance(segment.value, str) else ()
             first, last = _core(keys[low:high], value)
             phrase = keys[low + first : low + last]
-            if len(phrase) <= LONGEST:
+            # A class serves every mode, so "no wifi" must stay words, or the negation would be lost.
+            bare = segment.mode == "+" or phrase == value
+            if len(phrase) <= LONGEST and (bare or counts[phrase, own]):
                 if counts[phrase, own]:
                     ids[first:last] = [own]
                 counts[phrase, own] += 1
