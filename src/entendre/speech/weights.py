@@ -70,7 +70,7 @@ def _convert(source: Path, folder: Path) -> None:
 
     ids = Tokenizer.from_buffer((source / "tokenizer.json").read_bytes()).get_vocab()
     times = [f"<|{step / 50:.2f}|>" for step in range(config["vocab_size"] - len(ids))]
-    spec.register_vocabulary(sorted(ids, key=ids.get) + times)
+    spec.register_vocabulary(sorted(ids, key=ids.__getitem__) + times)
     spec.validate()
     spec.optimize(quantization="int8")
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:

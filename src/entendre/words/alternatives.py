@@ -99,7 +99,7 @@ def _spellings(edges: Table, first: Ints, keys: Keys, width: int) -> tuple[Table
         while stop < len(edges) and edges[stop].target == node:
             base = max(base, unit[edges[stop].source] + edges[stop].score)
             stop += 1
-        low = high = np.int64(node_first[node])
+        low = high = node_first[node]
         for arc in range(start, stop):
             source = edges[arc].source
             factor = math.exp(unit[source] + edges[arc].score - base)
@@ -119,7 +119,7 @@ def _spellings(edges: Table, first: Ints, keys: Keys, width: int) -> tuple[Table
         for place in range(low, high):
             entries[place].weight /= total
         node_first[node + 1], unit[node] = high, base + math.log(total)
-    return _tree(entries, first, np.int64(node_first[last]), np.int64(node_first[last + 1]), unit[last])
+    return _tree(entries, first, node_first[last], node_first[last + 1], unit[last])
 
 
 @inner
@@ -179,7 +179,7 @@ def _expected_counts(
         size *= 2
     slots = np.zeros(size, np.int32)
     found, counts = np.empty(most, np.uint64), np.empty(most, np.float32)
-    held = np.int64(0)
+    held = 0
     for arc in range(len(edges)):
         source, weight = edges[arc].source, probability[arc]
         for word in range(first[arc], first[arc + 1]):

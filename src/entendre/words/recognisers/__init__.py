@@ -24,7 +24,7 @@ _LISTS = {
     "deepgram": read_deepgram,
     "whisper": read_whisper,
 }
-READERS: dict[str, Callable[[Any], Graph]] = _NETWORKS | _LISTS
+READERS: dict[str, Callable[[Any], Graph]] = {**_NETWORKS, **_LISTS}
 NETWORKS, LISTS = tuple(_NETWORKS), tuple(_LISTS)
 
 _MESH = re.compile(r"^[ \t]*numaligns[ \t]+\d+[ \t\r]*$", re.MULTILINE)
