@@ -40,7 +40,8 @@ def test_check_fails_under_its_threshold(run):
 def test_a_pipe_gets_json(run):
     assert json.loads(run("parse", "home.model", OFF).stdout) == home_model().parse(OFF).to_dict()
     assert json.loads(run("parse", "home.model", "").stdout)["segments"] == []
-    assert len(json.loads(run("parse", "home.model", OFF, "--nbest", 3).stdout)["alternatives"]) == 2
+    three = run("parse", "home.model", OFF, "--nbest", 3).stdout
+    assert json.loads(three) == home_model().parse(OFF, nbest=3).to_dict()
 
 
 def test_context_comes_from_json_a_file_or_options(run):

@@ -92,6 +92,16 @@ def test_users_text_never_changes_a_pages_structure(pieces):
     assert Page(html.encode().decode()).tags == Page(reading_html(everywhere("plain"))).tags
 
 
+def test_an_alternative_shows_its_confidence_and_what_sets_it_apart():
+    result = booking()
+    other = [result.segments[0], Segment(mode="?", attribute="city", value="Lyon")]
+    result.alternatives = [Result(text=result.text, intent="ask", confidence=0.05, segments=other)]
+    page = Page(reading_html(result).partition("Alternatives")[2])
+    assert "5%ask" in page.text
+    chips = [value for _, attributes in page.tags for _, value in attributes if value.startswith("chip")]
+    assert chips == ["chip unchanged", "chip asked"]
+
+
 def test_modes_are_told_by_more_than_colour():
     result = booking()
     page = Page(sentence_html(result.text, result.segments))

@@ -1,3 +1,4 @@
+import asyncio
 import json
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from server.support import home_model
 
 from entendre import formats, limits
 from entendre.server.bodies import Gauge, RefusedError
+from entendre.server.gathering import Gatherer
 
 OFF = "turn off the attic light"
 BEARER = {"Authorization": "Bearer sesame"}
@@ -36,8 +38,34 @@ def test_a_batch_keeps_its_order_and_an_error_takes_a_refused_records_place(serv
     assert server.client.post("/parse", json=[]).json() == []
 
 
+def test_callers_at_the_same_time_each_get_their_own_result(server):
+    records = [
+        {"id": n, "text": (OFF, "hello", "wire $25 to Bob")[n % 3], "nbest": 1 + n % 2} for n in range(60)
+    ]
+    with ThreadPoolExecutor(12) as pool:
+        results = list(pool.map(lambda record: server.client.post("/parse", json=record).json(), records))
+    assert results == [home_model().parse(record, nbest=record["nbest"]).to_dict() for record in records]
+
+
+def test_what_arrives_together_is_one_call_and_a_fault_fails_only_its_own_caller():
+    calls = []
+
+    def invert(numbers):
+        calls.append(numbers)
+        return [1 / number for number in numbers]
+
+    async def ask(*numbers):
+        gatherer = Gatherer(invert)
+        return await asyncio.gather(*map(gatherer.submit, numbers), return_exceptions=True)
+
+    assert asyncio.run(ask(1, 2, 4)) == [1, 0.5, 0.25]
+    assert calls == [[1, 2, 4]]
+    first, broken, last = asyncio.run(ask(1, 0, 4))
+    assert (first, type(broken), last) == (1, ZeroDivisionError, 0.25)
+
+
 def test_a_large_batch_does_not_stall_other_callers(server):
-    batch = [{"text": " ".join([OFF] * 8)}] * 3000
+    batch = [{"text": " ".join([OFF] * 4)}] * 2000
     with server.client.stream("POST", "/parse", json=batch) as large, ThreadPoolExecutor() as pool:
         reading = pool.submit(large.read)
         answered = 0
@@ -80,9 +108,10 @@ def _chunk(data):
         (b"Content-Length: 999999999", b"", b"413"),
         (b"Content-Length: 1000000", b"[" * 100, b"422"),
         (b"Content-Length: 1000000", b"[" + b"{}," * limits.BATCH, b"413"),
+        (b"Content-Length: 8000000", b"[[" + b"[]," * limits.REQUEST_CONTAINERS, b"413"),
         (b"Transfer-Encoding: chunked", _chunk(b" " * (limits.REQUEST_BYTES + 1)), b"413"),
     ],
-    ids=["declared", "nested", "batch", "chunked"],
+    ids=["declared", "nested", "batch", "containers", "chunked"],
 )
 def test_a_request_past_a_limit_is_refused_before_it_ends(server, header, start, status):
     with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:

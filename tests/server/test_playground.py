@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+from server.support import home_model
 
 CHROMIUM = shutil.which("chromium")
 QUIET = [
@@ -45,8 +46,9 @@ def test_the_keyboard_alone_gives_segments_values_tree_alternatives_and_json(pag
     expect(page.locator("#reading > .sentence .negated mark")).to_have_text("except the kitchen")
     expect(page.locator(".values .value")).to_have_text(["kitchen", "light"])
     expect(page.locator(".frames .frame")).to_have_text("HassTurnOff")
-    expect(page.locator(".alternatives summary").first).to_contain_text("%")
-    for _ in range(4 + page.locator(".alternatives summary").count()):
+    alternatives = home_model().parse(OFF, nbest=4).alternatives or []
+    expect(page.locator(".alternatives summary")).to_have_count(len(alternatives))
+    for _ in range(4 + len(alternatives)):
         page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator("#json")).to_be_visible()

@@ -55,7 +55,8 @@ def parse(
     if (output and not inputs) or (scheduler and not output):
         raise EntendreError("-o needs --input, and --scheduler needs both; add what is missing")
     if output and inputs and not scheduler:
-        check_output(output, [model, *inputs, *([Path(context)] if context else [])], holds_data=True)
+        sources = [Path("/dev/stdin") if str(path) == "-" else path for path in inputs]
+        check_output(output, [model, *sources, *([Path(context)] if context else [])], holds_data=True)
     given = read_context(context, expects=expects, now=now, timezone=timezone)
     asked = {"context": given, "evidence": options.chosen(evidence)}
     loaded = load(model)

@@ -30,11 +30,12 @@ class Gauge:
     def __init__(self) -> None:
         self._depth = 0
         self._commas = 0  # directly within the outermost value
+        self._containers = 0
         self._quoted = False
         self._escape = b""  # a backslash that ended the last piece
 
     def feed(self, piece: bytes) -> None:
-        """Take the next bytes, and refuse them if they nest too deep or make the batch too long."""
+        """Take the next bytes, and refuse them if they nest too deep or hold too much."""
         plain = (self._escape + piece).replace(b"\\\\", b"").replace(b'\\"', b"")
         self._escape = b"\\" if plain.endswith(b"\\") else b""
         parts = plain.split(b'"')
@@ -46,10 +47,14 @@ class Gauge:
         depths = self._depth + steps.cumsum()
         self._depth = int(depths[-1])
         self._commas += int(np.count_nonzero((steps == 0) & (depths == 1)))
+        self._containers += int(np.count_nonzero(steps == 1))
         if depths.max() > limits.REQUEST_DEPTH:
             raise RefusedError(422, f"the JSON is nested more than {limits.REQUEST_DEPTH} deep; flatten it")
         if self._commas >= limits.BATCH:
             raise RefusedError(413, f"the batch has more than {limits.BATCH:,} records; split it")
+        if self._containers > limits.REQUEST_CONTAINERS:  # Building them would keep other callers waiting.
+            most = f"{limits.REQUEST_CONTAINERS:,}"
+            raise RefusedError(413, f"the JSON has more than {most} arrays and objects; split it")
 
 
 async def read_body(scope: Scope, receive: Receive, limit: int) -> bytes:

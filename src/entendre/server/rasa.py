@@ -6,7 +6,7 @@ acting as if it had not been said.
 """
 
 import re
-from collections import Counter
+from collections import defaultdict
 from datetime import datetime
 from http import HTTPStatus
 from typing import Any
@@ -106,14 +106,14 @@ def _reply(text: str, ranking: list[tuple[str, float]], entities: list[dict[str,
 
 def _ranking(result: Result, model: Model) -> list[tuple[str, float]]:
     """Each intent with the summed confidence of its readings. None outranks the best reading's."""
-    totals: Counter[Any] = Counter()
+    totals: dict[str, float] = defaultdict(float)
     for reading in (result, *(result.alternatives or ())):
         if reading.intent:
             names = dict.fromkeys(frame.name for frame in reading.frames)
             totals["+".join(names) or reading.intent] += reading.confidence
     ceiling = min(1.0, next(iter(totals.values()))) if result.intent else 1.0
-    totals.update(dict.fromkeys(list(model.intents)[:_RANKED], 0))
-    ranking = [(name, float(min(total, ceiling))) for name, total in totals.items()]
+    ranking = [(name, min(total, ceiling)) for name, total in totals.items()]
+    ranking += [(name, 0.0) for name in model.intents[:_RANKED] if name not in totals]
     return sorted(ranking, key=lambda pair: -pair[1])
 
 

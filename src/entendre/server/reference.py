@@ -27,7 +27,7 @@ def openapi(*, guarded: bool) -> dict[str, Any]:
     )
     keys = schemas["Question"]["properties"]
     schemas["Question"]["properties"] = {key: shape for key, shape in keys.items() if key[0] != "_"}
-    security = {"security": [{"bearer": []}, {"query": []}] if guarded else []}
+    security: dict[str, Any] = {"security": [{"bearer": []}, {"query": []}] if guarded else []}
     questions = {"anyOf": [question, {"type": "array", "items": question, "maxItems": limits.BATCH}]}
     results = {"anyOf": [result, {"type": "array", "items": {"anyOf": [result, failure]}}]}
     parse = _post(

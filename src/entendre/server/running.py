@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from ipaddress import ip_address
 from multiprocessing.process import BaseProcess
@@ -108,7 +109,9 @@ def _supervise(worker: Worker, ready: Callable[[], None]) -> None:
 
     processes: list[BaseProcess] = []
     try:
-        processes.extend(map(start, range(worker.settings.workers)))
+        # Starting waits for the process to read its model, so all are started at once.
+        with ThreadPoolExecutor(worker.settings.workers, initializer=_mask_interrupts) as starters:
+            processes.extend(starters.map(start, range(worker.settings.workers)))
         for _ in processes:
             while not (started.acquire(timeout=POLL_SECONDS) or stopping.is_set()):
                 if not all(process.is_alive() for process in processes):
@@ -129,6 +132,12 @@ def _supervise(worker: Worker, ready: Callable[[], None]) -> None:
             process.kill()
         for stop, handler in handlers.items():
             signal.signal(stop, handler)
+
+
+def _mask_interrupts() -> None:
+    """Processes inherit this, and leave Ctrl-C to the supervisor even as they import their libraries."""
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
 
 
 def _work(worker: Worker, index: int, started: Any) -> None:

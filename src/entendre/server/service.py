@@ -19,6 +19,7 @@ from entendre.api import Model
 from entendre.errors import EntendreError
 from entendre.model.turns import Evidence
 from entendre.records import Record, Result
+from entendre.server.gathering import Gatherer
 from entendre.server.live import LiveModel
 from entendre.server.metrics import Metrics
 from entendre.server.settings import Settings
@@ -42,6 +43,7 @@ class Service:
         self.live = live
         self.metrics = metrics
         self._light_bytes = _LIGHT_BYTES - len(msgspec.json.encode(settings.context))
+        self._gatherer = Gatherer(self._parse)
         self._log_works = True
 
     def accepts(self, token: str) -> bool:
@@ -51,22 +53,20 @@ class Service:
 
     async def answer(self, question: Question, size: int, model: Model, *, logged: bool = True) -> Result:
         """The result for a question that came in `size` bytes."""
-        try:
-            if size * question.nbest <= self._light_bytes:
-                result = self._parse(question, model)
-            else:
-                result = await asyncio.to_thread(self._parse, question, model)
-        except EntendreError as error:
-            self.metrics.count_turn(error)
-            raise
-        self.metrics.count_turn(result)
+        if size * question.nbest <= self._light_bytes:
+            outcome = await self._gatherer.submit((question, model))
+        else:
+            [outcome] = await asyncio.to_thread(self._parse, [(question, model)])
+        self.metrics.count_turn(outcome)
+        if isinstance(outcome, EntendreError):
+            raise outcome
         if self.settings.log and logged:
-            self._log([(question, result)])
-        return result
+            self._log([(question, outcome)])
+        return outcome
 
     async def answer_many(self, questions: Sequence[Question], model: Model) -> list[Result | EntendreError]:
         """For each question its result, or the reason for refusing it."""
-        outcomes = await asyncio.to_thread(self._parse_many, questions, model)
+        outcomes = await asyncio.to_thread(self._parse, [(question, model) for question in questions])
         for outcome in outcomes:
             self.metrics.count_turn(outcome)
         if self.settings.log:
@@ -74,15 +74,15 @@ class Service:
             self._log([(question, result) for question, result in pairs if isinstance(result, Result)])
         return outcomes
 
-    def _parse(self, question: Question, model: Model) -> Result:
-        context = self.settings.context
-        return model.parse(question, context=context, nbest=question.nbest, evidence=question.evidence)
-
-    def _parse_many(self, questions: Sequence[Question], model: Model) -> list[Result | EntendreError]:
+    def _parse(self, asked: Sequence[tuple[Question, Model]]) -> list[Result | EntendreError]:
         outcomes: list[Result | EntendreError] = []
-        for (nbest, evidence), alike in groupby(questions, lambda asked: (asked.nbest, asked.evidence)):
+        context = self.settings.context
+        for (model, nbest, evidence), alike in groupby(
+            asked, lambda one: (one[1], one[0].nbest, one[0].evidence)
+        ):
+            questions = [question for question, _ in alike]
             outcomes += model.parse_many(
-                alike, context=self.settings.context, nbest=nbest, evidence=evidence, errors="yield"
+                questions, context=context, nbest=nbest, evidence=evidence, errors="yield"
             )
         return outcomes
 
