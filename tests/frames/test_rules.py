@@ -181,6 +181,11 @@ def test_a_rule_that_would_ground_for_ever_is_refused_beforehand():
         trees(f"delete(E0) :- {conditions}.")
 
 
+def test_a_flood_of_actions_is_refused():
+    with pytest.raises(EntendreError, match="more than 10,000 actions"):
+        trees("link(P, item, Q) :- frame(P, pizza), frame(Q, pizza).", turn(*[("one", "count")] * 101))
+
+
 def test_an_element_cannot_take_an_unknown_frame():
     domain = Domain(frames={"order": FrameType(elements={"item": ElementType(frames=["pie"])})})
     with pytest.raises(EntendreError, match="unknown frame 'pie'"):

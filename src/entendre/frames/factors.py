@@ -5,7 +5,6 @@ variables and the concept take new values, and 0 elsewhere, where those stay as 
 one arc, which emits one concept and all of its words.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -78,12 +77,10 @@ class Emissions(Struct):
         check_ngrams(self.concepts, 1 + hidden)
         check_ngrams(self.words, 2 + hidden)
 
-    def of_all(self, observed: Observed, size: int, fixed: Sequence[int] = ()) -> Floats:
-        """[stretch, value of the last hidden parent], when those before it are `fixed`."""
+    def of_all(self, observed: Observed, size: int) -> Floats:
+        """[stretch, value], for tables with one hidden parent."""
         concepts, words = (
-            log_probabilities(
-                table, rows[:, 0], np.hstack([rows[:, 1:], np.tile([*fixed, 0], (len(rows), 1))]), size
-            )
+            log_probabilities(table, rows[:, 0], np.column_stack([rows[:, 1:], np.zeros(len(rows))]), size)
             for table, rows in ((self.concepts, observed.concepts), (self.words, observed.words))
         )
         for stretch, scores in zip(observed.stretch_of.tolist(), words, strict=True):

@@ -109,6 +109,11 @@ class Program:
             rank = _RANKS[self._clauses[int(rule)].head.signature]
             nodes = [int(term[1:]) if term[0] == "n" else -1 for term in terms]
             concluded[int(owner)].append((rank, int(rule), nodes))
+            if len(concluded[int(owner)]) > limits.RULE_ACTIONS:
+                raise EntendreError(
+                    f"the rule at {self._clauses[int(rule)].place} and the others conclude more than "
+                    f"{limits.RULE_ACTIONS:,} actions on this turn; split the turn, or narrow that rule"
+                )
         return dict(zip(batch, map(sorted, concluded), strict=True))
 
     def _facts(self, graph: Graph) -> Iterator[Fact]:

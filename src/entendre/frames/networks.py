@@ -25,7 +25,7 @@ from entendre.frames.projection import project
 from entendre.frames.recomposition import Projected, Recomposer
 from entendre.frames.rules import Proposals
 from entendre.frames.stretches import cut
-from entendre.frames.variables import EDGE, UNKNOWN, Observed, Variables, learn_variables
+from entendre.frames.variables import EDGE, Observed, Variables, learn_variables
 from entendre.maths import decoder
 from entendre.maths.arrays import Floats, Ints, Table, offsets_of, require
 from entendre.maths.ngrams import NGrams, check_ngrams, log_probabilities
@@ -146,15 +146,18 @@ class _Paired(Network):
     """A network with a variable for the elements."""
 
     elements: NGrams  # P(cse | cse₋₁, cs)
+    frames: Emissions  # given the frames alone: the first of two levels, or the guide of a beam
 
     def __post_init__(self) -> None:
         super().__post_init__()
         check_ngrams(self.elements, 2)
+        self.frames.check(1)
 
     @classmethod
     def _own_tables(cls, variables: Variables, observed: Observed, hidden: Ints) -> tuple[Any, ...]:
         parents = np.column_stack([_before(hidden, observed)[:, 1], hidden[:, 0]])
-        return (count_table(hidden[:, 1], parents, len(variables.second) + 2),)
+        elements = count_table(hidden[:, 1], parents, len(variables.second) + 2)
+        return elements, _count(variables, observed, hidden[:, :1])
 
     def _joint(self, observed: Observed, hidden: Ints) -> float:
         parents = np.column_stack([_before(hidden, observed)[:, 1], hidden[:, 0]])
@@ -190,8 +193,8 @@ class Factored(_Paired, tag="factored"):
     COLUMNS: ClassVar[list[int]] = [1, 0]
 
     def decode(self, observed: Observed, allowed: Table, n: int, beam: Beam) -> Decoded:
-        # With the elements unknown, the tables back off to the frames alone: that chooses the beam's frames.
-        emit = self.emissions.of_all(observed, len(self.variables.first), [UNKNOWN])
+        # A search over frames alone chooses which of them enter the beam. It adds nothing to their scores.
+        emit = self.frames.of_all(observed, len(self.variables.first))
         edges = self._search_first(emit, allowed, beam)
         inner = edges["arc"] >= 0
         cells = edges["arc"][inner] * emit.shape[1] + edges["label"][inner]
@@ -208,16 +211,6 @@ class TwoLevel(_Paired, tag="two-level"):
     """
 
     COLUMNS: ClassVar[list[int]] = [0, 1]
-
-    frames: Emissions  # of the first level
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.frames.check(1)
-
-    @classmethod
-    def _own_tables(cls, variables: Variables, observed: Observed, hidden: Ints) -> tuple[Any, ...]:
-        return *super()._own_tables(variables, observed, hidden), _count(variables, observed, hidden[:, :1])
 
     def decode(self, observed: Observed, allowed: Table, n: int, beam: Beam) -> Decoded:
         emit = self.frames.of_all(observed, len(self.variables.first))

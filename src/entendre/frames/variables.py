@@ -21,7 +21,6 @@ from entendre.frames.stretches import Stretch
 from entendre.maths.arrays import Ints, Table, check_range, check_shape, require
 
 EDGE = -2  # the value of any variable before the first stretch
-UNKNOWN = -1  # a parent that no table has seen, so that every node which holds it is backed off from
 NULL = 0  # the concept of words between segments
 
 
