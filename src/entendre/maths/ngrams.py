@@ -85,7 +85,7 @@ def estimate(
     nodes, mixture = _graph(backoff or [range(columns)], columns)
     salted = _salt(parents, slice(columns))
     salted_children = _salt(children, _CHILD)
-    events = {}  # by node: one observation of each distinct n-gram
+    events: dict[int, Table] = {}  # by node: one observation of each distinct n-gram
     runs = []
     for node in reversed(range(len(nodes))):
         kept = [column for column in range(columns) if nodes[node] >> column & 1]

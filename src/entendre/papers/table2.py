@@ -1,4 +1,4 @@
-"""Table 2 of Bonneau-Maynard & Lefèvre: the understanding error rate as each of the paper's methods is added.
+"""Table 2 of Bonneau-Maynard & Lefèvre: the understanding error rate as each method is added.
 
 Every row reads the test set's text. The last row is the default engine's.
 """
@@ -59,7 +59,7 @@ def table2(
     vectors: str | os.PathLike[str] | None = None,
     seed: int = 0,
 ) -> Table2:
-    """Train every row on one corpus and score it on another. `vectors` and `seed` are the default engine's."""
+    """Train each row on one corpus and score it on another. `vectors` and `seed` are the last row's."""
     references = [replace(record, frames=None) for record in test.records if record.text is not None]
     examples = [replace(record, frames=None) for record in tidy(train.records)[0] if record.text is not None]
     for name, records in (("training", examples), ("test", references)):

@@ -92,7 +92,7 @@ def test_a_name_is_a_town_or_a_hotel_by_its_concept():
 
 def test_a_listed_value_of_several_words_needs_no_example():
     assert values(hotel()("aix-en-provence")) == [("city", "Aix en Provence")]
-    assert values(hotel(classes=False)("aix-en-provence")) != [("city", "Aix en Provence")]
+    assert hotel()("aix-en-provence").confidence > 2 * hotel(classes=False)("aix-en-provence").confidence
 
 
 def test_patterns_and_the_lists_of_a_call_are_classes_too():
@@ -237,7 +237,9 @@ def test_intents_and_segments_without_words_come_from_the_whole_turn():
 def test_a_recognisers_paths_are_shifted_towards_what_the_domain_says():
     records = [labelled("bonjour à vous", "greet"), labelled("au revoir", "leave")] * 3
     dictionary = learn_dictionary(Domain(), records, "fr")
-    heard = hear({"nbest": [{"text": "eau revoir", "p": 0.55}, {"text": "au revoir", "p": 0.45}]}, scale=1.0)
+    heard = hear(
+        {"nbest": [{"text": "eau revoir", "p": 0.55}, {"text": "au revoir", "p": 0.45}]}, scale=1.0, paths=2
+    )
     engine = train_stochastic(records, dictionary, Domain(), Options())
     weights = dict(engine.weigh_paths(Turn("eau revoir", dictionary.open_call(None), heard), dictionary))
     assert weights["au revoir"] > weights["eau revoir"]

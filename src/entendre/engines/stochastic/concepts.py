@@ -16,10 +16,11 @@ import numpy as np
 from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.stochastic.options import Options
 from entendre.engines.stochastic.stretches import Example, Stretch
-from entendre.engines.stochastic.tokens import BOUNDARY, Vocabulary
+from entendre.engines.stochastic.tokens import BOUNDARY, UNKNOWN, Vocabulary
 from entendre.maths.arrays import (
     Floats,
     Ints,
+    Table,
     check_offsets,
     check_range,
     check_shape,
@@ -119,16 +120,12 @@ def learn_concepts(
     topic_of, concept_of, vote_of = (np.repeat(column, lengths) for column in columns)
     parents = np.column_stack([np.roll(children, 1), topic_of, concept_of])
     is_null = concept_of >= len(concepts)
-    # A value's words depend least on the topic, and the words around values most.
+    said = np.array([word.id for example in examples for word in example.words], np.int32)
+    rare = np.bincount(said, minlength=vocabulary.size) == 1
+    # A value's words depend most on its concept, and the words around values on the topic.
     words, null_words = (
-        estimate(
-            children[rows],
-            parents[rows],
-            size=vocabulary.size,
-            backoff=[path if topics > 1 else (0, 2)],
-            smoothing=options.smoothing,
-        )
-        for rows, path in ((~is_null, (1, 0, 2)), (is_null, (0, 2, 1)))
+        _bigrams(children[rows], parents[rows], rare, path if topics > 1 else (0, 2), options)
+        for rows, path in ((~is_null, (0, 1, 2)), (is_null, (0, 2, 1)))
     )
     sequence = _sequence(
         np.array(moves, np.int32).reshape(-1, 4), len(concepts) + len(nulls), topics, options
@@ -158,15 +155,24 @@ def _inventory(examples: Sequence[Example], dictionary: Dictionary, options: Opt
     return [*seen, *declared]
 
 
+def _bigrams(children: Ints, parents: Ints, rare: Table, path: Sequence[int], options: Options) -> NGrams:
+    """Words said once are counted again as the unknown word, which so learns where new words stand."""
+    again = rare[children] | rare[parents[:, 0]]
+    unknown = np.where(rare, UNKNOWN, np.arange(len(rare)))
+    children = np.concatenate([children, unknown[children[again]]])
+    parents = np.vstack([parents, np.column_stack([unknown[parents[again, 0]], parents[again, 1:]])])
+    return estimate(children, parents, size=len(rare), backoff=[path], smoothing=options.smoothing)
+
+
 def _sequence(moves: Ints, concepts: int, topics: int, options: Options) -> NGrams:
     children = np.where(moves[:, 0] == EDGE_OF_TURN, concepts, moves[:, 0])
     asked = [0] if (moves[:, 1] >= 0).any() else []
-    paths = [(*asked, 1, 2), (*asked, 2, 1)] if topics > 1 else [(*asked, 2)]
-    return estimate(children, moves[:, 1:], size=concepts + 1, backoff=paths, smoothing="witten-bell")
+    path = (*asked, 2, 1) if topics > 1 else (*asked, 2)
+    return estimate(children, moves[:, 1:], size=concepts + 1, backoff=[path], smoothing="witten-bell")
 
 
 def _votes(
-    tokens: Ints, topic_of: Ints, vote_of: Ints, is_null: Ints, size: int, topics: int, concepts: int
+    tokens: Ints, topic_of: Ints, vote_of: Ints, is_null: Table, size: int, topics: int, concepts: int
 ) -> tuple[Ints, Ints, Floats]:
     """How strongly each token, and each topic, calls for each concept to be tried."""
     inside = tokens != BOUNDARY

@@ -107,7 +107,7 @@ class Vocabulary(Struct, dict=True):
         ids = np.concatenate([np.arange(self.first_word, self.size), np.full(len(self.fillers), _FILLER)])
         words = index_of(np.concatenate([self.words, self.fillers]), ids)
         types = self.recogniser
-        symbols = index_of(types.keys, types.symbols)
+        symbols = index_of(types.keys, types.symbols.astype(np.int64))
         return _Tables(
             words, index_of(self.phrases.keys), *self.phrases[1:], symbols, types.next, types.accepts
         )
@@ -226,7 +226,7 @@ def _match(tables: _Tables, words: Table, tokens: Table) -> int:
 
 
 @leaf
-def _look_up(slots: Longs, word: Table) -> int:
+def _look_up(slots: Longs, word: np.void) -> int:
     found = find(slots, word["key"])
     return find(slots, word["shape"]) if found == ABSENT and word["shape"] else found
 
