@@ -16,6 +16,10 @@ def test_the_version_is_the_packages(run):
     assert run("--version").stdout == f"entendre {entendre.__version__}\n"
 
 
+def test_help_lists_the_commands(run):
+    assert all(name in run("-h").stdout for name in ("demo", "train", "listen", "serve", "table7"))
+
+
 def test_train_writes_the_librarys_model_and_nothing_to_standard_output(run):
     done = run("train", HOME, "-o", "new.model", "--vectors", "none")
     assert Path("new.model").read_bytes() == home_model().to_bytes()

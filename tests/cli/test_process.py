@@ -71,4 +71,4 @@ def test_help_imports_no_heavy_library():
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "--vectors" in done.stdout
     assert "typer" in imported
-    assert not imported & {"numpy", "numba", "rich", "msgspec", "fastapi"}
+    assert not imported & {"numpy", "numba", "rich", "msgspec", "pydantic"}

@@ -48,6 +48,12 @@ def _show_version(asked: bool) -> None:
         raise typer.Exit
 
 
+def _show_help(context: typer.Context, asked: bool) -> None:
+    if asked:
+        print(context.get_help())
+        raise typer.Exit
+
+
 app = typer.Typer(
     cls=_Commands,
     add_completion=False,
@@ -58,10 +64,14 @@ app = typer.Typer(
 )
 
 
-@app.callback()
+# Typer's own help option, when it is not given, imports Pydantic before a command's `--help` is seen.
+@app.callback(add_help_option=False)
 def _entendre(
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+    help: Annotated[
+        bool, typer.Option("-h", "--help", callback=_show_help, is_eager=True, help="Show this message.")
     ] = False,
 ) -> None:
     """Spoken language understanding: segments, frame trees and calibrated readings. Try `entendre demo`."""
