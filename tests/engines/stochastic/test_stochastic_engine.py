@@ -270,6 +270,10 @@ def test_intents_alone_train():
     assert [read(text).intent for text in ("bonjour", "revoir")] == ["greet", "leave"]
 
 
+def test_a_name_with_a_lone_surrogate_is_read_as_it_stands():
+    assert values(hotel()("je vais à Qui\ud800mper demain", 3)[0]) == [("city", "Qui\ud800mper")]
+
+
 def test_the_longest_turn_is_read_to_its_end():
     assert len(hotel()("je vais à Lyon demain " * 1000).segments) == 1000
 

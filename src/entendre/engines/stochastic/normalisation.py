@@ -52,7 +52,7 @@ class _Choices(NamedTuple):
     seen_with: dict[str, list[int]]
     spelled: dict[str, list[int]]
     rules: dict[str, int]
-    known: frozenset[bytes]
+    known: frozenset[str]  # by repr, since a new name may hold what JSON cannot
 
 
 class Normaliser(Struct, dict=True):
@@ -79,7 +79,7 @@ class Normaliser(Struct, dict=True):
         if group not in self.concepts or not lexicon or segment.attribute in call.listed:
             return
         names = lexicon.open or lexicon.listed
-        if names and (segment.unresolved or _encode(segment.value) not in self._choices[group].known):
+        if names and (segment.unresolved or repr(segment.value) not in self._choices[group].known):
             return
         if chosen := self._choose(group, segment.text or "", dictionary.language):
             value, probability = chosen
@@ -136,7 +136,7 @@ class Normaliser(Struct, dict=True):
             ]
             rules = {said: -index for _, index, said in sorted(uses)}
             counts = np.array([sum(value.phrases.values()) for value in values], np.float32)
-            known = frozenset(_encode(value) for value, _ in values)
+            known = frozenset(repr(value) for value, _ in values)
             choices[group] = _Choices(
                 number, first, np.log(counts / counts.sum()), seen_with, spelled, rules, known
             )
