@@ -9,6 +9,8 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal, overload
 
+from msgspec import UNSET
+
 from entendre import limits
 from entendre.dictionary.call import Call
 from entendre.dictionary.lexicon import Lexicon
@@ -24,7 +26,7 @@ from entendre.records import Context, Record, Result
 from entendre.validation import to_record
 from entendre.words.vectors import Vectors, no_vectors, select
 
-_BATCH = 256  # turns for each entry into compiled code
+_BATCH = 128  # turns for each entry into compiled code
 
 
 class Model:
@@ -53,21 +55,35 @@ class Model:
         """The SHA-256 that its file carries."""
         return storage.checksum_of(self.to_bytes())
 
-    def parse(self, turn: Any, *, context: Any = None, nbest: int = 1, evidence: Evidence | None = None) -> Result:
+    def parse(
+        self, turn: Any, *, context: Any = None, nbest: int = 1, evidence: Evidence | None = None
+    ) -> Result:
         """The meaning of a text or a record. `context` fills in whatever the record's own leaves out."""
         if nbest != 1 or evidence:
             check_options(nbest, evidence)
         record, checked = self._open(turn, to_context(context), evidence)
-        return self._close(record, checked, self._pipeline.understand([checked], nbest)[0])
+        return _echoed(record, checked, self._pipeline.understand([checked], nbest)[0])
 
     @overload
     def parse_many(
-        self, turns: Iterable[Any], *, context: Any = ..., nbest: int = ..., evidence: Evidence | None = ..., errors: Literal["raise"] = ...
+        self,
+        turns: Iterable[Any],
+        *,
+        context: Any = ...,
+        nbest: int = ...,
+        evidence: Evidence | None = ...,
+        errors: Literal["raise"] = ...,
     ) -> Iterator[Result]: ...
 
     @overload
     def parse_many(
-        self, turns: Iterable[Any], *, context: Any = ..., nbest: int = ..., evidence: Evidence | None = ..., errors: Literal["yield"]
+        self,
+        turns: Iterable[Any],
+        *,
+        context: Any = ...,
+        nbest: int = ...,
+        evidence: Evidence | None = ...,
+        errors: Literal["yield"],
     ) -> Iterator[Result | EntendreError]: ...
 
     def parse_many(
@@ -86,46 +102,62 @@ class Model:
         return self._stream(iter(turns), to_context(context), nbest, evidence, errors == "raise")
 
     def _stream(
-        self, turns: Iterator[Any], context: Context | None, nbest: int, evidence: Evidence | None, raises: bool
+        self,
+        turns: Iterator[Any],
+        context: Context | None,
+        nbest: int,
+        evidence: Evidence | None,
+        raises: bool,
     ) -> Iterator[Result | EntendreError]:
+        bare = context is None and evidence is None
         while items := list(islice(turns, _BATCH)):
-            opened: list[tuple[Record | None, Turn] | EntendreError] = []
-            for item in items:
+            records: list[Record | EntendreError | None] = [None] * len(items)
+            opened = []
+            for at, item in enumerate(items):
+                if bare and type(item) is str and len(item) <= limits.WORDS:
+                    opened.append(Turn(item, Call()))
+                    continue
                 try:
-                    opened.append(item if isinstance(item, EntendreError) else self._open(item, context, evidence))
+                    records[at], turn = self._open(item, context, evidence)
+                    opened.append(turn)
                 except EntendreError as error:
-                    opened.append(error)
-            good = [one[1] for one in opened if isinstance(one, tuple)]
-            results = iter(self._pipeline.understand(good, nbest))
-            for one in opened:
-                if isinstance(one, tuple):
-                    yield self._close(*one, next(results))
-                elif raises:
-                    raise one
+                    records[at] = error
+            done = zip(opened, self._understand(opened, nbest), strict=True)
+            for record in records:
+                outcome: Result | EntendreError
+                if isinstance(record, EntendreError):
+                    outcome = record
                 else:
-                    yield one
+                    turn, outcome = next(done)
+                    if (record or turn.call.consulted) and isinstance(outcome, Result):
+                        _echoed(record, turn, outcome)
+                if raises and isinstance(outcome, EntendreError):
+                    raise outcome
+                yield outcome
 
-    def _open(self, item: Any, context: Context | None, evidence: Evidence | None) -> tuple[Record | None, Turn]:
-        if type(item) is str and context is None and evidence is None and len(item) <= limits.WORDS:
-            return None, Turn(item, Call())
+    def _understand(self, turns: list[Turn], nbest: int) -> Sequence[Result | EntendreError]:
+        try:
+            return self._pipeline.understand(turns, nbest)
+        except (
+            EntendreError
+        ) as error:  # One turn is past a stage's limit, and must not take the others with it.
+            return [error] if len(turns) == 1 else [self._understand([turn], nbest)[0] for turn in turns]
+
+    def _open(self, item: Any, context: Context | None, evidence: Evidence | None) -> tuple[Record, Turn]:
+        if isinstance(item, EntendreError):
+            raise item
         record, pipeline = to_record(item), self._pipeline
         try:
             context = over(record.context, context)
             for name in (context and context.intents) or ():
                 if name not in pipeline.intents:
-                    raise EntendreError(f"context.intents names {name[:80]!r}, which this model does not know; correct or remove it")
+                    raise EntendreError(
+                        f"context.intents names {name[:80]!r}, which this model does not know; correct or remove it"
+                    )
             call = pipeline.dictionary.open_call(context)
             return record, turn_of(record, call, evidence, pipeline.scale, pipeline.dictionary)
         except EntendreError as error:
             raise error.at(record.place) from None
-
-    @staticmethod
-    def _close(record: Record | None, turn: Turn, result: Result) -> Result:
-        if record:
-            result.id = record.id
-        if record or turn.call.consulted:
-            result.context = turn.call.echo()
-        return result
 
     def warm(self) -> None:
         """Compile and load all that parsing can need, so that no caller waits for it."""
@@ -154,6 +186,11 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Model.from_bytes, (self.to_bytes(),)
+
+
+def _echoed(record: Record | None, turn: Turn, result: Result) -> Result:
+    result.id, result.context = record.id if record else UNSET, turn.call.echo()
+    return result
 
 
 def load(path: str | os.PathLike[str]) -> Model:

@@ -74,7 +74,7 @@ class Record(Struct, omit_defaults=True, kw_only=True):
     template: str = field(default="", name="_template")
 
 
-class Result(Struct, kw_only=True):
+class Result(Struct, kw_only=True, gc=False):
     """One reading of a turn. With n-best, the further readings are its `alternatives`."""
 
     id: Any = UNSET

@@ -7,6 +7,7 @@ import numpy as np
 from entendre.errors import EntendreError
 
 Floats: TypeAlias = np.ndarray[Any, np.dtype[np.float32]]
+Halves: TypeAlias = np.ndarray[Any, np.dtype[np.float16]]
 Doubles: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
 Bytes: TypeAlias = np.ndarray[Any, np.dtype[np.int8]]
 Ints: TypeAlias = np.ndarray[Any, np.dtype[np.int32]]

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
-from numba import types
+from numba import typeof, types
 from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
@@ -45,6 +46,22 @@ def leaf(function: Function) -> Function:
     """An `inner` function that neither allocates nor returns arrays, and so counts no references."""
     options = _OPTIONS | {"_nrt": False}
     return cast(Function, _Callee(function, targetoptions=options, pipeline_class=_CalleeCompiler))
+
+
+def unchecked(function: Function) -> Function:
+    """A kernel whose arguments always have the types of its first call, called without comparing them.
+
+    For the dozens of arrays of a model, comparing costs more than parsing a sentence.
+    """
+    entry: Any = None
+
+    def call(*arguments: Any) -> Any:
+        nonlocal entry
+        if entry is None:
+            entry = cast(Any, function).compile(tuple(map(typeof, arguments)))
+        return entry(*arguments)
+
+    return cast(Function, call)
 
 
 class _Kernel(CPUDispatcher):
@@ -95,7 +112,12 @@ class _Cache(FunctionCache):
         return super()._index_key(sig, codegen), tuple(Path(file).stat().st_mtime for file in files)
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        found = super().load_overload(sig, target_context)
+        try:
+            found = super().load_overload(sig, target_context)
+        except (AttributeError, ImportError, EOFError, TypeError, UnpicklingError):
+            found = None  # An earlier release wrote this cache, and it names types that are gone.
+            with suppress(OSError):
+                self.flush()
         if found is None:
             _announce()
         return found

@@ -33,7 +33,9 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = signature.args[0]
     matrix = context.make_array(kind)(context, builder, arguments[0])
     place = [context.cast(builder, arguments[at], signature.args[at], types.intp) for at in (1, 2)]
-    return builder.bitcast(cgutils.get_item_pointer(context, builder, kind, matrix, place), _VECTOR.as_pointer())
+    return builder.bitcast(
+        cgutils.get_item_pointer(context, builder, kind, matrix, place), _VECTOR.as_pointer()
+    )
 
 
 @intrinsic

@@ -8,47 +8,54 @@ from entendre.maths.arrays import Floats
 from entendre.maths.compiled import leaf
 from entendre.maths.lanes import LANES, add_scaled, load, store
 
-BLOCK = 4 * LANES
+
+def padded(width: int) -> int:
+    """The next multiple of LANES."""
+    return width + -width % LANES
 
 
 @leaf
 def multiply(out: Floats, left: Floats, right: Floats) -> None:
-    """`out += left @ right`, where the width of `out` and `right` is a multiple of LANES."""
-    rows, depth = left.shape
-    width = right.shape[1]
-    blocked = rows - rows % 4
-    for column in range(0, width, LANES):
-        for row in range(0, blocked, 4):
-            a, b = load(out, row, column), load(out, row + 1, column)
-            c, d = load(out, row + 2, column), load(out, row + 3, column)
-            for k in range(depth):
+    """`out += left @ right`, where the width of `out` and `right` is a multiple of LANES.
+
+    A block that overhangs the edge repeats the last row or column, and so stores the same result twice.
+    """
+    last = len(left) - 1
+    for column in range(0, right.shape[1], LANES):
+        for first in range(0, len(left), 4):
+            second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
+            a, b = load(out, first, column), load(out, second, column)
+            c, d = load(out, third, column), load(out, fourth, column)
+            for k in range(len(right)):
                 lanes = load(right, k, column)
-                a, b = add_scaled(a, left[row, k], lanes), add_scaled(b, left[row + 1, k], lanes)
-                c, d = add_scaled(c, left[row + 2, k], lanes), add_scaled(d, left[row + 3, k], lanes)
-            store(out, row, column, a)
-            store(out, row + 1, column, b)
-            store(out, row + 2, column, c)
-            store(out, row + 3, column, d)
-    wide = width - width % BLOCK
-    for row in range(blocked, rows):
-        for column in range(0, wide, BLOCK):
-            a, b = load(out, row, column), load(out, row, column + LANES)
-            c, d = load(out, row, column + 2 * LANES), load(out, row, column + 3 * LANES)
-            for k in range(depth):
-                factor = left[row, k]
-                a = add_scaled(a, factor, load(right, k, column))
-                b = add_scaled(b, factor, load(right, k, column + LANES))
-                c = add_scaled(c, factor, load(right, k, column + 2 * LANES))
-                d = add_scaled(d, factor, load(right, k, column + 3 * LANES))
-            store(out, row, column, a)
-            store(out, row, column + LANES, b)
-            store(out, row, column + 2 * LANES, c)
-            store(out, row, column + 3 * LANES, d)
-        for column in range(wide, width, LANES):
-            a = load(out, row, column)
-            for k in range(depth):
-                a = add_scaled(a, left[row, k], load(right, k, column))
-            store(out, row, column, a)
+                a, b = add_scaled(a, left[first, k], lanes), add_scaled(b, left[second, k], lanes)
+                c, d = add_scaled(c, left[third, k], lanes), add_scaled(d, left[fourth, k], lanes)
+            store(out, first, column, a)
+            store(out, second, column, b)
+            store(out, third, column, c)
+            store(out, fourth, column, d)
+
+
+@leaf
+def multiply_row(out: Floats, row: int, left: Floats, left_row: int, right: Floats) -> None:
+    """`out[row] += left[left_row] @ right`, in the same way."""
+    last = right.shape[1] - LANES
+    for first in range(0, right.shape[1], 4 * LANES):
+        second, third, fourth = (
+            min(first + LANES, last),
+            min(first + 2 * LANES, last),
+            min(first + 3 * LANES, last),
+        )
+        a, b = load(out, row, first), load(out, row, second)
+        c, d = load(out, row, third), load(out, row, fourth)
+        for k in range(len(right)):
+            factor = left[left_row, k]
+            a, b = add_scaled(a, factor, load(right, k, first)), add_scaled(b, factor, load(right, k, second))
+            c, d = add_scaled(c, factor, load(right, k, third)), add_scaled(d, factor, load(right, k, fourth))
+        store(out, row, first, a)
+        store(out, row, second, b)
+        store(out, row, third, c)
+        store(out, row, fourth, d)
 
 
 @leaf

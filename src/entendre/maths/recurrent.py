@@ -13,7 +13,7 @@ import numpy as np
 
 from entendre.maths.arrays import Floats
 from entendre.maths.compiled import inner, leaf
-from entendre.maths.linear import add_row, dot, multiply
+from entendre.maths.linear import add_row, dot, multiply, multiply_row
 
 _ONE, _HALF, _EDGE = np.float32(1), np.float32(0.5), np.float32(3)
 
@@ -52,12 +52,17 @@ def _run(layer: Recurrent, inputs: Floats, outputs: Floats, gates: Floats, state
             step = steps - 1 - count if side else count
             before = step + 2 * side
             if count:
-                multiply(gate[step : step + 1], state[before : before + 1], layer.carrying[side])
+                multiply_row(gate, step, state, before, layer.carrying[side])
             row = gate[step]
             for unit in range(2 * units):
                 x = min(max(row[unit], -_EDGE), _EDGE)
                 row[unit] = x * (np.float32(27) + x * x) / (np.float32(27) + np.float32(9) * x * x)
-            fresh, old, new, output = row[units:], state[before], state[step + 1], outputs[step, side * units :]
+            fresh, old, new, output = (
+                row[units:],
+                state[before],
+                state[step + 1],
+                outputs[step, side * units :],
+            )
             for unit in range(units):
                 new[unit] = fresh[unit] + _HALF * (_ONE + row[unit]) * (old[unit] - fresh[unit])
             for unit in range(units):

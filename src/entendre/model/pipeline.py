@@ -7,17 +7,21 @@ from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from entendre.dialogue import Dialogue
+from entendre.dictionary.call import Call
 from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.learned.engine import LearnedEngine
+from entendre.engines.paths import read_paths
 from entendre.engines.stochastic import StochasticEngine
-from entendre.engines.turn import Turn
+from entendre.engines.turn import Readings, Turn
 from entendre.frames.composers import Composer
+from entendre.model.commands import Commands
 from entendre.readings.calibration import Calibration
 from entendre.readings.merging import distinct, pooled
 from entendre.readings.ranking import rank
-from entendre.records import Frame, Result
-from entendre.words.tokeniser import split
+from entendre.records import Context, Frame, Result
 
+_PLAUSIBLE = 0.05  # as a share of the best reading's probability
+_OUT_OF_SCOPE = "out_of_scope"  # Rasa bots have an intent of this name, and expect it back.
 _SPARE = 2  # readings beyond those asked for, since some will mean the same
 
 
@@ -30,79 +34,97 @@ class Pipeline(Struct, dict=True):
     composer: LearnedEngine | Composer | None
     calibration: Calibration
     scale: float
+    commands: Commands | None = None
 
     @cached_property
     def intents(self) -> list[str]:
         """The intents that the engine tells apart."""
         return self.engine.intents
 
+    @cached_property
+    def _all_plain(self) -> bool:
+        return len(self.dictionary.plain) == len(self.dictionary.attributes)
+
     def understand(self, turns: Sequence[Turn], n: int) -> list[Result]:
         """The result of each turn, with `n` readings at most."""
         found = self.interpret(turns, n)
-        calibrate = self.calibration.apply
-        for turn, (readings, _) in zip(turns, found, strict=True):
-            if turn.segments is None and readings[0].intent is not None:
-                for reading in readings:
-                    calibrate(reading)
+        commands = self.commands
+        for turn, readings in zip(turns, found, strict=True):
+            if turn.segments is None and not readings.empty:
+                whole = readings.in_scope[0]
+                if (
+                    commands
+                    and commands.may_join(whole.text)
+                    and (several := commands.separately(turn, whole, self.best))
+                ):
+                    readings.in_scope, readings.stray = [several, *readings.in_scope][:n], 0.0
+                self.calibration.apply(readings.in_scope)
         if self.composer:
-            found = self._compose(self.composer, turns, found, n)
-        return [rank(readings, stray, n) for readings, stray in found]
+            self._compose(self.composer, turns, found, n)
+        return [rank(one.in_scope, one.stray, n) if one.stray or n > 1 else one.in_scope[0] for one in found]
 
-    def interpret(self, turns: Sequence[Turn], n: int) -> list[tuple[list[Result], float]]:
-        """Each turn's uncalibrated readings in scope, best first, and its chance of being out of scope."""
-        dictionary, dialogue = self.dictionary, self.dialogue
-        found = []
-        for turn, readings in zip(turns, self._read(turns, n if n == 1 else n + _SPARE), strict=True):
-            stray = 0.0
-            if readings and readings[-1].intent is None:
-                stray = min(sum([one.confidence for one in readings if one.intent is None and not one.segments]), 1.0)
-                readings = [reading for reading in readings if reading.intent is not None]
-            context = turn.call.context
-            if not readings or (context and context.intents == [] and self.intents):
-                nothing = Result(text=turn.text, intent=None if self.intents else UNSET, segments=turn.segments or [])
-                found.append(([nothing], 0.0))
+    def best(self, turns: Sequence[Turn]) -> list[Readings]:
+        """Each turn's one best reading, uncalibrated."""
+        return self.interpret(turns, 1)
+
+    def interpret(self, turns: Sequence[Turn], n: int) -> list[Readings]:
+        """Each turn's distinct readings, uncalibrated and best first. There is always one."""
+        dictionary, dialogue, engine = self.dictionary, self.dialogue, self.engine
+        asked = n if n == 1 else n + _SPARE
+        if isinstance(engine, LearnedEngine):
+            found = engine.read(turns, dictionary, asked)
+        else:
+            found = read_paths(engine, turns, dictionary, asked)
+        for turn, readings in zip(turns, found, strict=True):
+            call, run = turn.call, readings.in_scope
+            if not run or (call.context and call.context.intents == [] and self.intents):
+                nothing = Result(
+                    text=turn.text, intent=None if self.intents else UNSET, segments=turn.segments or []
+                )
+                readings.in_scope, readings.stray, readings.empty = [nothing], 0.0, True
                 continue
             if dialogue and turn.segments is None:
-                for reading in readings:
-                    dialogue.apply(reading, turn.call, dictionary)
-            if len(readings) > 1:
-                readings = (pooled if turn.heard else distinct)(readings)[:n]
-            found.append((readings, 0.0 if stray and context and _is_reply(turn, readings[0]) else stray))
+                if not self._all_plain and any([segment.unresolved for segment in run[0].segments]):
+                    run = self._resolved_first(turn, run)[:asked]
+                    readings.in_scope = run
+                for reading in run:
+                    if call.context:
+                        _apply_in_context(dialogue, reading, call, dictionary)
+                    else:
+                        dialogue.apply(reading, call, dictionary)
+            if len(run) > 1:
+                readings.in_scope = (pooled if turn.heard else distinct)(run)[:n]
+            if readings.stray and _is_in_scope(call.context, readings.in_scope[0]):
+                readings.stray = 0.0
         return found
 
-    def _read(self, turns: Sequence[Turn], n: int) -> list[list[Result]]:
-        if isinstance(self.engine, LearnedEngine):
-            return self.engine.read(turns, self.dictionary, n)
-        # The paper's engine reads one string of words at a time.
-        paths = [turn.heard.paths if turn.heard else [(turn.text, 1.0)] for turn in turns]
-        singles = [replace(turn, text=text) for turn, run in zip(turns, paths, strict=True) for text, _ in run]
-        read = iter(self.engine.read(singles, self.dictionary, n))
-        found: list[list[Result]] = []
-        for run in paths:
-            found.append([])
-            for (text, weight), readings in zip(run, read, strict=False):
-                for reading in readings if text[:1].isalnum() or split(text) else ():
-                    reading.confidence *= weight
-                    found[-1].append(reading)
-            if len(found[-1]) > 1:
-                found[-1].sort(key=lambda reading: reading.intent is None)
-        return found
+    def _resolved_first(self, turn: Turn, run: list[Result]) -> list[Result]:
+        """Prefer a plausible reading in which another attribute can read the unresolved words."""
+        if turn.heard or not isinstance(self.engine, LearnedEngine):
+            return run
+        best = run[0]
+        for other in self.engine.read([turn], self.dictionary, 4)[0].in_scope:
+            same_words = [one.text for one in other.segments] == [one.text for one in best.segments]
+            plausible = other.confidence > _PLAUSIBLE * best.confidence
+            if same_words and plausible and not any(one.unresolved for one in other.segments):
+                other.confidence, best.confidence = best.confidence, other.confidence
+                return [other, *run]
+        return run
 
     def _compose(
-        self, composer: LearnedEngine | Composer, turns: Sequence[Turn], found: list[tuple[list[Result], float]], n: int
-    ) -> list[tuple[list[Result], float]]:
-        flat = [(turn, one) for turn, (run, _) in zip(turns, found, strict=True) for one in run if one.intent is not None]
-        forests: list[list[tuple[float, list[Frame]]]]
+        self, composer: LearnedEngine | Composer, turns: Sequence[Turn], found: list[Readings], n: int
+    ) -> None:
+        meant = [(turn, readings) for turn, readings in zip(turns, found, strict=True) if not readings.empty]
+        flat = [(turn, reading) for turn, readings in meant for reading in readings.in_scope]
         if isinstance(composer, LearnedEngine):
             given = [Turn(reading.text, turn.call, segments=reading.segments) for turn, reading in flat]
-            forests = [[(one.confidence, one.frames) for one in run] for run in composer.read(given, self.dictionary, n)]
+            composed = composer.read(given, self.dictionary, n)
+            forests = iter([[(one.confidence, one.frames) for one in run.in_scope] for run in composed])
         else:
-            forests = composer.compose([reading for _, reading in flat], n)
-        trees = {id(reading): forest for (_, reading), forest in zip(flat, forests, strict=True)}
-        return [
-            (distinct([one for reading in run for one in _with_trees(reading, trees.get(id(reading), []))]), stray)
-            for run, stray in found
-        ]
+            forests = iter(composer.compose([reading for _, reading in flat], n))
+        for _, readings in meant:
+            trees = [one for reading in readings.in_scope for one in _with_trees(reading, next(forests))]
+            readings.in_scope = distinct(trees)[:n] if len(trees) > 1 else trees
 
 
 def _with_trees(reading: Result, forest: list[tuple[float, list[Frame]]]) -> list[Result]:
@@ -119,10 +141,20 @@ def _with_trees(reading: Result, forest: list[tuple[float, list[Frame]]]) -> lis
     ] or [reading]
 
 
-def _is_reply(turn: Turn, reading: Result) -> bool:
-    """Whether the reading answers the system's question, or corrects the turn before. Neither is off topic."""
-    context = turn.call.context
-    assert context
+def _apply_in_context(dialogue: Dialogue, reading: Result, call: Call, dictionary: Dictionary) -> None:
+    """Where the rules decide what a reply means, the engine's doubt about its own guess no longer counts."""
+    before = [(segment.attribute, segment.specifier) for segment in reading.segments]
+    dialogue.apply(reading, call, dictionary)
+    if reading.segments and before != [
+        (segment.attribute, segment.specifier) for segment in reading.segments
+    ]:
+        reading.confidence = min([segment.confidence or 0.0 for segment in reading.segments])
+
+
+def _is_in_scope(context: Context | None, reading: Result) -> bool:
+    """Whether the reading answers the system's question, corrects the turn before, or is the bot's own refusal."""
+    if context is None or reading.intent == _OUT_OF_SCOPE:
+        return reading.intent == _OUT_OF_SCOPE
     topical = {name.partition("/")[0] for name in context.expects or ()}
     topical.update(segment.attribute for segment in context.previous or ())
     return any(segment.attribute in topical and not segment.unresolved for segment in reading.segments)

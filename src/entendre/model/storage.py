@@ -57,7 +57,9 @@ def decode(data: bytes) -> Pipeline:
             f"the model has format {int(note[1])}, and this release reads up to {FORMAT}; upgrade Entendre"
         )
     if note[2] != _digest(data):
-        raise EntendreError("the model is cut short or altered (its checksum differs); copy or train it again")
+        raise EntendreError(
+            "the model is cut short or altered (its checksum differs); copy or train it again"
+        )
     try:
         arrays = safetensors.numpy.load(data)
 

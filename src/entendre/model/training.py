@@ -20,6 +20,8 @@ from entendre.engines.learned.training import Course
 from entendre.engines.stochastic import options_from, train_stochastic
 from entendre.errors import EntendreError
 from entendre.frames import composers
+from entendre.engines.learned.syllabus import example_turn
+from entendre.model.commands import learn_commands
 from entendre.model.pipeline import Pipeline
 from entendre.model.turns import check_text, turn_of
 from entendre.progress import Progress
@@ -89,7 +91,9 @@ def fit(corpus: Corpus, recipe: Recipe, progress: Progress) -> Pipeline:
         final = lambda: train_stochastic(flat, dictionary, domain, options, progress)  # noqa: E731
 
     # References keep the spans that they were given: those that the aligner found are no test of an answer.
-    judged = given if references is aligned and has_trees or not (has_trees or name == "learned") else references
+    judged = (
+        given if references is aligned and has_trees or not (has_trees or name == "learned") else references
+    )
     outcomes: dict[float, list[tuple[Record, Result]]] = defaultdict(list)
     scales = _SCALES if any(record.asr for record in given) else _SCALES[:1]
     for fold, engine in zip(folds, trials, strict=True):
@@ -100,8 +104,15 @@ def fit(corpus: Corpus, recipe: Recipe, progress: Progress) -> Pipeline:
 
     composer: LearnedEngine | composers.Composer | None = None
     if name and not joint:
-        composer = course(aligned).final() if name == "learned" else composers.train_composer(name, aligned, domain, progress)
-    return Pipeline(dictionary, final(), dialogue, composer, fit_calibration(outcomes[scale]), scale)
+        composer = (
+            course(aligned).final()
+            if name == "learned"
+            else composers.train_composer(name, aligned, domain, progress)
+        )
+    pipeline = Pipeline(dictionary, final(), dialogue, composer, fit_calibration(outcomes[scale]), scale)
+    if joint:
+        pipeline.commands = learn_commands(aligned, language, example_turn, pipeline.best)
+    return pipeline
 
 
 def _examples(records: Sequence[Record]) -> list[Record]:
@@ -119,7 +130,9 @@ def _examples(records: Sequence[Record]) -> list[Record]:
         raise EntendreError("no example has an intent or a segment, so there is nothing to learn; label some")
     if not any(record.intent for record in tidied):
         tidied = [replace(record, intent=UNSET) for record in tidied]
-    return [record if record.text is not None else replace(record, text=_best_words(record)) for record in tidied]
+    return [
+        record if record.text is not None else replace(record, text=_best_words(record)) for record in tidied
+    ]
 
 
 def _heard(record: Record) -> Heard | None:
@@ -157,5 +170,11 @@ def _try(trial: Pipeline, examples: Sequence[Record]) -> list[tuple[Record, Resu
     """The best reading of each example in scope, from its richest evidence."""
     examples = [example for example in examples if example.intent is not None]
     calls = (trial.dictionary.open_call(example.context) for example in examples)
-    turns = [turn_of(example, call, None, trial.scale, trial.dictionary) for example, call in zip(examples, calls, strict=True)]
-    return [(example, readings[0]) for example, (readings, _) in zip(examples, trial.interpret(turns, 1), strict=True)]
+    turns = [
+        turn_of(example, call, None, trial.scale, trial.dictionary)
+        for example, call in zip(examples, calls, strict=True)
+    ]
+    return [
+        (example, readings.in_scope[0])
+        for example, readings in zip(examples, trial.interpret(turns, 1), strict=True)
+    ]

@@ -8,6 +8,7 @@ is what a handful of examples leave it near.
 
 import math
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -17,6 +18,7 @@ from entendre.readings.correctness import is_right, segments_are_right
 from entendre.records import Record, Result
 
 _EDGE = 1e-5  # Nearer 0 or 1, an engine's probabilities are rounding and pruning.
+_WHOLE = 1 + _EDGE
 _PRIOR, _FIRMNESS = (0.7, -0.3), (10.0, 1.0)
 _FLATTEST = 0.1
 
@@ -28,26 +30,32 @@ class Curve(NamedTuple):
     intercept: float = _PRIOR[1]
 
 
-class Calibration(Struct, frozen=True):
+class Calibration(Struct, dict=True):
     """The two curves."""
 
     reading: Curve = Curve()
     segment: Curve = Curve()
 
     def __post_init__(self) -> None:
-        if not all(0 < slope < 20 and abs(intercept) < 100 for slope, intercept in (self.reading, self.segment)):
+        if not all(
+            0 < slope < 20 and abs(intercept) < 100 for slope, intercept in (self.reading, self.segment)
+        ):
             raise ValueError("calibration is out of range")
 
-    def apply(self, result: Result) -> None:
-        """Calibrate a reading and its segments, in place."""
-        result.confidence = _calibrated(result.confidence, *self.reading)
-        slope, intercept = self.segment
-        for segment in result.segments:
-            segment.confidence = _calibrated(segment.confidence or 0.0, slope, intercept)
+    def apply(self, readings: Sequence[Result]) -> None:
+        """Calibrate readings and their segments, in place."""
+        slope, odds, segment_slope, segment_odds = self._terms
+        for reading in readings:
+            p = reading.confidence
+            reading.confidence = 1 / (1 + odds * (abs(_WHOLE - p) / (p + _EDGE)) ** slope)
+            for segment in reading.segments:
+                p = segment.confidence or 0.0
+                segment.confidence = 1 / (1 + segment_odds * (abs(_WHOLE - p) / (p + _EDGE)) ** segment_slope)
 
-
-def _calibrated(probability: float, slope: float, intercept: float) -> float:
-    return 1 / (1 + math.exp(-intercept) * ((1 + _EDGE - probability) / (probability + _EDGE)) ** slope) if probability <= 1 else _calibrated(1.0, slope, intercept)
+    @cached_property
+    def _terms(self) -> tuple[float, float, float, float]:
+        reading, segment = self.reading, self.segment
+        return reading.slope, math.exp(-reading.intercept), segment.slope, math.exp(-segment.intercept)
 
 
 def fit_calibration(trials: Sequence[tuple[Record, Result]]) -> Calibration:
@@ -62,6 +70,6 @@ def fit_calibration(trials: Sequence[tuple[Record, Result]]) -> Calibration:
 
 
 def _fit(points: Sequence[tuple[float, bool]]) -> Curve:
-    logits = [math.log((min(p, 1) + _EDGE) / (1 + _EDGE - min(p, 1))) for p, _ in points]
+    logits = [math.log((min(p, 1) + _EDGE) / (_WHOLE - min(p, 1))) for p, _ in points]
     slope, intercept = fit_logistic(logits, [right for _, right in points], _PRIOR, _FIRMNESS)
     return Curve(max(slope, _FLATTEST), intercept)

@@ -59,7 +59,11 @@ def _meaning(reading: Result, segments: list[bytes]) -> object:
 def _shape(frame: Frame, segments: list[bytes]) -> object:
     return frame.name, frozenset(
         [
-            (one.name, one.segment is not None and segments[one.segment], one.frame and _shape(one.frame, segments))
+            (
+                one.name,
+                one.segment is not None and segments[one.segment],
+                one.frame and _shape(one.frame, segments),
+            )
             for one in frame.elements
         ]
     )

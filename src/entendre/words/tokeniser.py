@@ -61,7 +61,7 @@ class Word(NamedTuple):
 
 def tokenise(texts: Sequence[str]) -> Words:
     """The words of all the texts, in one compiled call."""
-    lengths = np.array([len(text) for text in texts], np.int32)
+    lengths = np.array(list(map(len, texts)), np.int32)
     return Words(*_scan(code_points("".join(texts)), lengths, CHARACTERS))
 
 

@@ -1,20 +1,21 @@
-"""Static word vectors. A word's vector is the normalised sum of its pieces', so unseen words have one too."""
+"""Static word vectors. A word's vector is the sum of its pieces', scaled to a length near 1, so any word has one."""
 
 import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
-from entendre.maths.arrays import Bytes, Floats, Ints, Keys, Longs, check_shape, require
+from entendre.maths.arrays import Floats, Ints, Keys, Longs, Table
 from entendre.maths.compiled import leaf
-from entendre.maths.hashing import ABSENT, find, index_of
+from entendre.maths.hashing import ABSENT, find
 from entendre.maths.lanes import LANES
-from entendre.maths.linear import dot
+from entendre.maths.quantised import Quantised, quantise
 from entendre.words.tokeniser import extend_key, tokenise
 
 MOST_PIECES = 48_000
+PIECES_A_WORD = 6
+PIECE = np.dtype([("word", "i4"), ("row", "i4"), ("weight", "f4")])
 _LONGEST_PIECE = 20
 _CONTINUES = np.uint64(1)  # the key of a piece inside a word starts from this, not from 0
 
@@ -27,35 +28,17 @@ class Pretrained(NamedTuple):
     table: Floats
 
 
-class Pieces(NamedTuple):
-    """Vectors, as compiled code reads them."""
-
-    slots: Longs
-    table: Bytes
-    scale: Floats
-
-
-class Vectors(Struct):
-    """The pieces that a model keeps, one byte a number."""
+class Vectors(NamedTuple):
+    """The pieces that a model knows."""
 
     keys: Keys
-    table: Bytes
-    scale: Floats
-
-    def __post_init__(self) -> None:
-        check_shape("piece keys", self.keys, None)
-        check_shape("piece vectors", self.table, len(self.keys), None)
-        check_shape("piece scales", self.scale, len(self.keys))
-        require(self.table.shape[1] % LANES == 0, "piece vectors")
-
-    def unpack(self) -> Pieces:
-        """The form that `embed` reads."""
-        return Pieces(index_of(self.keys), self.table, self.scale)
+    squares: Floats  # each vector's squared length
+    rows: Quantised
 
 
 def no_vectors() -> Vectors:
     """Vectors of no dimension."""
-    return Vectors(np.zeros(0, np.uint64), np.zeros((0, 0), np.int8), np.zeros(0, np.float32))
+    return Vectors(np.zeros(0, np.uint64), np.zeros(0, np.float32), quantise(np.zeros((0, 0), np.float32)))
 
 
 def select(pretrained: Pretrained, texts: Sequence[str]) -> Vectors:
@@ -68,18 +51,18 @@ def select(pretrained: Pretrained, texts: Sequence[str]) -> Vectors:
         if len(spelled[word]) <= _LONGEST_PIECE and len(spelled[word]) >= len(pretrained.pieces[row]):
             variants.setdefault((spelled[word], pretrained.opens_word[row]), []).append(row)
     chosen = _likeliest(list(variants), texts)
-    chosen.sort(key=lambda piece: (len(piece[0]) == 1, variants[piece][0]))  # Single letters are listed by code.
+    chosen.sort(
+        key=lambda piece: (len(piece[0]) == 1, variants[piece][0])
+    )  # Single letters are listed by code.
     rows = [variants[piece] for piece in chosen]
     sizes = np.array([len(group) for group in rows])
     table = np.add.reduceat(pretrained.table[np.concatenate(rows)], np.cumsum(sizes) - sizes)
     table /= sizes[:, None].astype(np.float32)
     table -= table.mean(axis=0)
     table = np.pad(table, ((0, 0), (0, -table.shape[1] % LANES)))
-    scale = np.abs(table).max(axis=1) / np.float32(127) + np.float32(1e-12)
-    table /= scale[:, None]
     keys = words.table["key"][words.first[[group[0] for group in rows]]]
     keys[[not opens for _, opens in chosen]] ^= _CONTINUES
-    return Vectors(keys, table.round().astype(np.int8), scale)
+    return Vectors(keys, np.square(table).sum(axis=1), quantise(table))
 
 
 def _likeliest(pieces: list[tuple[str, bool]], texts: Sequence[str]) -> list[tuple[str, bool]]:
@@ -100,14 +83,11 @@ def _likeliest(pieces: list[tuple[str, bool]], texts: Sequence[str]) -> list[tup
 
 
 @leaf
-def embed(pieces: Pieces, letters: Ints, whole: np.uint64, out: Floats, row: int) -> int:
-    """Write a word's vector to `out[row]`, which is zero, and return how rare the word is, in a few grades.
-
-    `whole` is the word's key. A word is rarer the later its piece stands in the table, or the more it has.
-    """
-    slots, table, scale = pieces
-    at = rarity = 0
-    while at < len(letters):
+def cut_word(slots: Longs, squares: Floats, letters: Ints, whole: np.uint64, word: int, out: Table) -> int:
+    """Write a word's pieces to `out`, the longest each time, and return how many. `whole` is its key."""
+    at = count = 0
+    total = 1e-12
+    while at < len(letters) and count < PIECES_A_WORD and len(squares):
         piece, end = (find(slots, whole) if at == 0 else ABSENT), len(letters)
         if piece == ABSENT:
             key, end = np.uint64(0), at + 1
@@ -119,12 +99,10 @@ def embed(pieces: Pieces, letters: Ints, whole: np.uint64, out: Floats, row: int
                 if found != ABSENT:
                     piece, end = found, stop + 1
         if piece != ABSENT:
-            rarity = max(rarity, 20) + 1 if at else int(1.5 * math.log(piece + 1.0))
-            factor = scale[piece]
-            for column in range(out.shape[1]):
-                out[row, column] += factor * np.float32(table[piece, column])
+            out[count].word, out[count].row = word, piece
+            total += squares[piece]
+            count += 1
         at = end
-    factor = np.float32(1.0 / math.sqrt(dot(out, row, out, row) + 1e-12))
-    for column in range(out.shape[1]):
-        out[row, column] *= factor
-    return min(rarity, 23)
+    for index in range(count):
+        out[index].weight = 1 / math.sqrt(total)
+    return count

@@ -10,8 +10,9 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from msgspec import UNSET, Struct, json
+from msgspec.structs import replace
 
-from entendre.records import Mode, Record, Segment
+from entendre.records import Mode, Record, Result, Segment
 
 _MOST_ACTS = 2_000
 _TAGGER_SHARE = 0.5  # of the opinion on an act whose words were found in every example
@@ -31,7 +32,11 @@ class Act(Struct, array_like=True, frozen=True):
         """The act as a segment of the whole turn."""
         value = json.decode(json.encode(self.value)) if isinstance(self.value, dict | list) else self.value
         return Segment(
-            mode=self.mode, attribute=self.attribute, specifier=self.specifier, value=value, confidence=confidence
+            mode=self.mode,
+            attribute=self.attribute,
+            specifier=self.specifier,
+            value=value,
+            confidence=confidence,
         )
 
 
@@ -44,7 +49,9 @@ def key_of(meaning: Segment | Act) -> Key:
 
 def find_acts(given: Sequence[Record], aligned: Sequence[Record], typed: set[str]) -> list[Act]:
     """The acts of these examples. A typed value that words always express is left to the tagger."""
-    meanings = {key_of(segment): segment for record in given for segment in record.segments if segment.start is None}
+    meanings = {
+        key_of(segment): segment for record in given for segment in record.segments if segment.start is None
+    }
     if not meanings:
         return []
     segments = [segment for record in aligned for segment in record.segments]
@@ -55,11 +62,66 @@ def find_acts(given: Sequence[Record], aligned: Sequence[Record], typed: set[str
         if key in meanings and (5 * unsaid[key] >= count or (count > 2 and key[1] not in typed)):
             one = meanings[key]
             tagged = round(_TAGGER_SHARE * (1 - unsaid[key] / count), 3)
-            acts.append(Act(one.mode, one.attribute, one.specifier, None if one.value is UNSET else one.value, tagged))
+            acts.append(
+                Act(one.mode, one.attribute, one.specifier, None if one.value is UNSET else one.value, tagged)
+            )
     return acts[:_MOST_ACTS]
 
 
-def likeliest_sets(chances: dict[int, float], n: int) -> list[tuple[float, list[int]]]:
+class Repertoire:
+    """A model's acts, by number."""
+
+    def __init__(self, acts: Sequence[Act]) -> None:
+        self._acts = acts
+        self._numbers = {key_of(act): number for number, act in enumerate(acts)}
+
+    def combine(
+        self, tagged: list[tuple[Result, int]], weights: list[float], classified: dict[int, float], n: int
+    ) -> list[tuple[int, Result]]:
+        """The tagger's readings, each with the likeliest sets of acts; and where in `tagged` each came from.
+
+        `tagged` gives each reading's path, `weights` each path's probability, and `classified` each act's.
+        """
+        acts, numbers, total = self._acts, self._numbers, sum(weights)
+        chances = {act: chance * (1 - acts[act].tagged) for act, chance in classified.items()}
+        # Readings that differ in their acts alone are one, and the likeliest stands for it.
+        rests: dict[object, tuple[int, list[int], dict[int, float]]] = {}
+        last_path = -1
+        for position, (reading, path) in enumerate(tagged):
+            keys = [key_of(segment) for segment in reading.segments]
+            said = [numbers.get(key, -1) for key in keys]
+            probability = reading.confidence / weights[path]
+            for act, segment in zip(said, reading.segments, strict=True):
+                if act >= 0:
+                    sure = segment.confidence or 0.0
+                    probability /= max(sure, probability, 1e-9)  # Its doubt is counted once, in `chances`.
+                    if path != last_path:
+                        chances[act] = min(
+                            chances.get(act, 0.0) + acts[act].tagged * sure * weights[path] / total, 1.0
+                        )
+            rest = reading.intent, *[key for key, act in zip(keys, said, strict=True) if act < 0]
+            rests.setdefault(rest, (position, said, {}))[2].setdefault(
+                path, probability * weights[path] / total
+            )
+            last_path = path
+        combined = []
+        for rank, (likelihood, chosen) in enumerate(_likeliest_sets(chances, n)):
+            for position, said, by_path in rests.values():
+                reading, missing = tagged[position][0], dict.fromkeys(chosen)
+                segments = []
+                for act, segment in zip(said, reading.segments, strict=True):
+                    if act in missing:
+                        segments.append(replace(segment, confidence=chances[act]))
+                        del missing[act]
+                    elif act < 0:
+                        segments.append(replace(segment) if rank else segment)
+                segments += [acts[act].segment(chances[act]) for act in missing]
+                confidence = likelihood * sum(by_path.values())
+                combined.append((position, replace(reading, confidence=confidence, segments=segments)))
+        return combined
+
+
+def _likeliest_sets(chances: dict[int, float], n: int) -> list[tuple[float, list[int]]]:
     """The `n` likeliest sets of independent acts, best first, with their probabilities."""
     sure = [act for act, chance in chances.items() if chance > 0.5]
     best = math.prod([max(chance, 1 - chance) for chance in chances.values()])

@@ -1,4 +1,4 @@
-"""From the chunks that the tagger finds to segments and frames."""
+"""From the chunks that the tagger finds to frames."""
 
 from collections.abc import Sequence
 from typing import TypeAlias
@@ -9,29 +9,9 @@ from entendre.records import Element, Frame, Segment
 Row: TypeAlias = tuple[int, int, int, int, float]  # a CHUNK: label, start, end, owner, probability
 
 
-def segments_of(text: str, rows: Sequence[Row], labels: Sequence[Label]) -> list[Segment]:
-    """The segments among the chunks, in the order given. Their values are their words."""
-    segments = []
-    for number, start, end, _, probability in rows:
-        label = labels[number]
-        if label.attribute:
-            said = text[start:end]
-            segments.append(
-                Segment(
-                    mode=label.mode,
-                    attribute=label.attribute,
-                    specifier=label.specifier,
-                    value=said,
-                    start=start,
-                    end=end,
-                    text=said,
-                    confidence=probability,
-                )
-            )
-    return segments
-
-
-def frames_of(root: Label, rows: Sequence[Row], labels: Sequence[Label], segments: Sequence[Segment]) -> list[Frame]:
+def frames_of(
+    root: Label, rows: Sequence[Row], labels: Sequence[Label], segments: Sequence[Segment]
+) -> list[Frame]:
     """The trees of the chunks, over `segments`. Any segment that no chunk accounts for joins the first root."""
     loose = dict.fromkeys(range(len(segments)))
     ending = {segment.end: index for index, segment in enumerate(segments) if segment.end is not None}
@@ -46,7 +26,7 @@ def frames_of(root: Label, rows: Sequence[Row], labels: Sequence[Label], segment
             continue
         owners.append(top)
         index = ending.get(end)
-        if index is None:  # A given segment may end in punctuation.
+        if index is None:  # A segment may end in punctuation.
             within = (at for at in loose if (segments[at].start or 0) < end <= (segments[at].end or 0))
             index = next(within, None)
         if index not in loose:

@@ -62,7 +62,8 @@ def pack(requests: Sequence[Request | str]) -> Batch:
             rows += (len(texts), grams, at, at, at, 0)
             texts.append(request)
             continue
-        numbers += _hashes(request.expects or ())
+        if request.expects:
+            numbers += _hashes(request.expects)
         spans = len(numbers)
         for span in request.spans:
             numbers += span
@@ -78,8 +79,8 @@ def pack(requests: Sequence[Request | str]) -> Batch:
     return Batch(
         *tokenise(texts),
         np.array(rows, np.int32).reshape(-1, 6),
-        np.concatenate([one.keys for one in heard]) if heard else _NO_KEYS,
-        np.concatenate([one.counts for one in heard]) if heard else _NO_COUNTS,
+        np.concatenate([one.keys for one in heard], dtype=np.uint64) if heard else _NO_KEYS,
+        np.concatenate([one.counts for one in heard], dtype=np.float32) if heard else _NO_COUNTS,
         np.array(numbers, np.int32) if numbers else _NO_NUMBERS,
     )
 

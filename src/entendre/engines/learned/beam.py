@@ -19,7 +19,7 @@ from entendre.engines.learned.network import Network
 from entendre.engines.learned.observation import Observation, observe
 from entendre.engines.learned.tagger import Tagger, emissions, trellis_of
 from entendre.maths.arrays import Doubles, Floats, Ints, Table
-from entendre.maths.compiled import inner, kernel, leaf
+from entendre.maths.compiled import inner, kernel, leaf, unchecked
 from entendre.maths.decoder import best_paths, posteriors
 from entendre.maths.linear import softmax
 from entendre.maths.recurrent import run
@@ -32,15 +32,21 @@ ACT = np.dtype([("turn", "i4"), ("act", "i4"), ("p", "f8")])
 
 # Trees in the beam share their chunks: each links to the one made before it, and to the next frame to tag.
 _LINK = np.dtype(
-    [*((name, "i4") for name in ("label", "low", "high", "owner", "depth", "before", "waiting", "rank")), ("p", "f8")]
+    [
+        *((name, "i4") for name in ("label", "low", "high", "owner", "depth", "before", "waiting", "rank")),
+        ("p", "f8"),
+    ]
 )
 _HYPOTHESIS = np.dtype([("score", "f8"), ("last", "i4"), ("waiting", "i4")])
 _FAINT_ACT = 0.005
 _UNCOVERED = 12.0  # the cost of leaving a given segment's word out of a frame
 
 
+@unchecked
 @kernel
-def read_turns(network: Network, batch: Batch, n: int, width: int, given: bool) -> tuple[Table, Table, Table, Floats]:
+def read_turns(
+    network: Network, batch: Batch, n: int, width: int, act_total: int, given: bool
+) -> tuple[Table, Table, Table, Floats]:
     """The `n` best trees of each text, each turn's acts, and the scores that tell if it is out of scope."""
     turns, roots = len(batch.turns) - 1, len(network.layout.roots)
     trees, chunks, acts = np.empty(turns * n, TREE), np.empty(4 * turns * n, CHUNK), np.empty(turns, ACT)
@@ -59,17 +65,21 @@ def read_turns(network: Network, batch: Batch, n: int, width: int, given: bool) 
             outputs = run(network.encoder.layer, inputs_of(network.encoder, seen)[0])[0]
             if not classified:
                 classified = True
-                scores = classify(network.classifier, summarise(batch, turn, seen, outputs))
+                scores = classify(
+                    network.classifier, summarise(network.classifier.vectors, batch, turn, seen, outputs)
+                )
                 allowed = batch.numbers[batch.turns[turn, ALLOWED] : batch.turns[turn + 1, EXPECTS]]
                 stray = _weigh_roots(scores, allowed, rejection, prior, strength[turn])
-                acts = with_room(acts, act_count + scores.shape[1] - roots)
-                for act in range(scores.shape[1] - roots):
+                acts = with_room(acts, act_count + act_total)
+                for act in range(act_total):
                     chance = 1 / (1 + math.exp(3 - 0.5 * (scores[0, roots + act] + scores[1, roots + act])))
                     if chance > _FAINT_ACT:
                         acts[act_count].turn, acts[act_count].act, acts[act_count].p = turn, act, chance
                         act_count += 1
 
-            found, links = _best_trees(network.layout, network.tagger, seen, outputs, prior, links, width, given)
+            found, links = _best_trees(
+                network.layout, network.tagger, seen, outputs, prior, links, width, given
+            )
             trees = with_room(trees, tree_count + n)
             words = batch.words[batch.first[text] :]
             for rank in range(min(n, len(found))):
@@ -117,12 +127,19 @@ def _copy_chunks(links: Table, at: int, words: Table, chunks: Table) -> int:
 
 @inner
 def _best_trees(
-    layout: Layout, tagger: Tagger, seen: Observation, outputs: Floats, prior: Floats, links: Table, width: int, given: bool
+    layout: Layout,
+    tagger: Tagger,
+    seen: Observation,
+    outputs: Floats,
+    prior: Floats,
+    links: Table,
+    width: int,
+    given: bool,
 ) -> tuple[Table, Table]:
     beam, following = np.empty(width + 4, _HYPOTHESIS), np.empty(width + 4, _HYPOTHESIS)
     links = with_room(links, len(beam))
     size = used = _plant(layout, prior, len(outputs), beam, links)
-    margin = 9.0 if width == 1 else 14.0
+    margin = 7.0 if width <= 2 else 14.0
     waiting = True
     while waiting:
         kept = 0
@@ -147,7 +164,9 @@ def _best_trees(
                     break
                 links = with_room(links, used + high - low)
                 tags = steps[offsets[path] : offsets[path + 1]]
-                used, newest, top = _link_chunks(layout, links, used, last, frame, edges, tags, probability, share)
+                used, newest, top = _link_chunks(
+                    layout, links, used, last, frame, edges, tags, probability, share
+                )
                 kept = _admit(following[:width], kept, reached, newest, top)
         beam, following, size = following, beam, kept
         waiting = False
@@ -190,7 +209,15 @@ def _admit(beam: Table, size: int, score: float, last: int, waiting: int) -> int
 
 @leaf
 def _link_chunks(
-    layout: Layout, links: Table, used: int, last: int, frame: int, edges: Table, steps: Ints, probability: Doubles, share: Doubles
+    layout: Layout,
+    links: Table,
+    used: int,
+    last: int,
+    frame: int,
+    edges: Table,
+    steps: Ints,
+    probability: Doubles,
+    share: Doubles,
 ) -> tuple[int, int, int]:
     """Add the chunks of one tagging of a frame. Return the links used, the last one, and the next frame."""
     owner = links[frame]

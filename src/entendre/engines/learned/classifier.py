@@ -12,19 +12,21 @@ import numpy as np
 
 from entendre.engines.learned.batch import GRAMS, Batch
 from entendre.engines.learned.marks import GIVEN, TYPED
-from entendre.engines.learned.observation import FORM, PREFIX, STEM, SUFFIX, WORD, Observation
+from entendre.engines.learned.observation import FORM, PREFIX, SUFFIX, WORD, Observation
 from entendre.maths.arrays import Floats, Ints, Keys
 from entendre.maths.compiled import inner, leaf
+from entendre.maths.hashed import add_scores
 from entendre.maths.linear import add_row, dot
-from entendre.maths.sparse import Sparse, add_scores
+from entendre.maths.quantised import Quantised, add_quantised
 from entendre.words.tokeniser import extend_key
 
 
 class Classifier(NamedTuple):
-    """The weights. Outputs are the roots, then the acts."""
+    """The weights. Outputs are the roots, then the acts, then padding."""
 
-    sparse: Sparse
-    by_vector: Floats
+    hashed: Floats
+    vectors: Quantised
+    by_vector: Floats  # empty if `vectors` have been multiplied by it
     by_state: Floats
     rejection: Floats  # see `scope`; empty unless the last root is OUT_OF_SCOPE
 
@@ -34,32 +36,35 @@ class Summary(NamedTuple):
 
     keys: Keys
     values: Floats
-    vector: Floats  # one row: the words' mean vector, of length 1
+    vector: Floats  # one row: the sum of the words' vectors, scaled to a length near 1
     state: Floats  # one row: each encoder output's greatest value
     peaks: Ints  # the word at which each was reached
 
 
 @inner
-def summarise(batch: Batch, turn: int, seen: Observation, outputs: Floats) -> Summary:
+def summarise(vectors: Quantised, batch: Batch, turn: int, seen: Observation, outputs: Floats) -> Summary:
     """The turn's features, from its likeliest text, which has at least one word."""
     grams = batch.turns[turn + 1, GRAMS] - batch.turns[turn, GRAMS]
     said = grams if grams else 2 * len(outputs) + 1
-    room = said * (1 + min(len(seen.expected), 2)) + 6 * len(outputs) + len(seen.marks)
+    room = said * (1 + min(len(seen.expected), 2)) + 3 * len(outputs) + len(seen.marks)
     room += 2 * len(seen.prompt) + len(seen.expected) + 2
     full = Summary(
         np.empty(room, np.uint64),
         np.empty(room, np.float32),
-        np.zeros((1, seen.vectors.shape[1]), np.float32),
+        np.zeros((1, vectors.table.shape[1]), np.float32),
         np.empty((1, outputs.shape[1]), np.float32),
         np.zeros(outputs.shape[1], np.int32),
     )
     count = _fill(batch, turn, seen, outputs, full)
+    for index in range(len(seen.pieces)):
+        piece = seen.pieces[index]
+        add_quantised(full.vector, 0, piece.weight / math.sqrt(len(outputs)), vectors, piece.row)
     return Summary(full.keys[:count], full.values[:count], full.vector, full.state, full.peaks)
 
 
 @leaf
 def _fill(batch: Batch, turn: int, seen: Observation, outputs: Floats, summary: Summary) -> int:
-    keys, values, vector, state, peaks = summary
+    keys, values, _, state, peaks = summary
     facts, count = seen.facts, 0
     for gram in range(batch.turns[turn, GRAMS], batch.turns[turn + 1, GRAMS]):
         count = _add(keys, values, count, batch.gram_keys[gram], np.float64(batch.gram_counts[gram]))
@@ -76,7 +81,7 @@ def _fill(batch: Batch, turn: int, seen: Observation, outputs: Floats, summary: 
         for index in range(said):
             count = _add(keys, values, count, extend_key(expected, keys[index]), 0.5 * values[index])
     for word in range(len(facts)):
-        for fact in (STEM, PREFIX, SUFFIX, FORM):
+        for fact in (PREFIX, SUFFIX, FORM):
             count = _add(keys, values, count, facts[word, fact], 0.2 if heard else 0.5)
     for index in range(len(seen.marks)):
         mark = seen.marks[index]
@@ -94,13 +99,9 @@ def _fill(batch: Batch, turn: int, seen: Observation, outputs: Floats, summary: 
     for unit in range(outputs.shape[1]):
         state[0, unit] = -2
     for word in range(len(facts)):
-        add_row(vector, 0, 1.0, seen.vectors, word)
         for unit in range(outputs.shape[1]):
             peaks[unit] = word if outputs[word, unit] > state[0, unit] else peaks[unit]
             state[0, unit] = max(state[0, unit], outputs[word, unit])
-    factor = np.float32(1.0 / math.sqrt(dot(vector, 0, vector, 0) + 1e-12))
-    for column in range(vector.shape[1]):
-        vector[0, column] *= factor
     return count
 
 
@@ -113,9 +114,12 @@ def _add(keys: Keys, values: Floats, count: int, key: np.uint64, value: float) -
 @inner
 def classify(classifier: Classifier, summary: Summary) -> Floats:
     """Two rows of scores, one from each model."""
-    scores = np.empty((2, len(classifier.by_state)), np.float32)
-    for output in range(scores.shape[1]):
+    scores = np.zeros((2, len(classifier.by_state)), np.float32)
+    if not len(classifier.by_vector):
+        add_row(scores, 0, 1.0, summary.vector, 0)
+    for output in range(len(classifier.by_vector)):
         scores[0, output] = dot(summary.vector, 0, classifier.by_vector, output)
+    for output in range(len(classifier.by_state)):
         scores[1, output] = dot(summary.state, 0, classifier.by_state, output)
-    add_scores(classifier.sparse, summary.keys, summary.values, scores[0])
+    add_scores(classifier.hashed, summary.keys, summary.values, scores, 0)
     return scores

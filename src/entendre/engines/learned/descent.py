@@ -15,14 +15,14 @@ from entendre.engines.learned.encoder import inputs_of, learn_rows, place_in
 from entendre.engines.learned.labels import HELD, MOVE, PARTS, ROW, TAG, Layout
 from entendre.engines.learned.marks import SEEN, TYPED
 from entendre.engines.learned.network import Network
-from entendre.engines.learned.observation import FORM, GAP, RARITY, Observation, observe
-from entendre.engines.learned.tagger import CUES, Tagger, cues_at, emissions, trellis_of, trusts
-from entendre.maths.arrays import Doubles, Floats, Ints, Keys, Longs, Table
+from entendre.engines.learned.observation import FORM, Observation, observe
+from entendre.engines.learned.tagger import CUES, Tagger, cues_at, emissions, matrix_of, trellis_of, trusts
+from entendre.maths.arrays import Doubles, Floats, Ints, Longs, Table
 from entendre.maths.compiled import inner, kernel, leaf
 from entendre.maths.decoder import posteriors
+from entendre.maths.hashed import learn
 from entendre.maths.linear import adagrad, adam, add_row, multiply, softmax
 from entendre.maths.recurrent import Recurrent, run, unwind
-from entendre.maths.sparse import Growth, learn
 from entendre.words.tokeniser import extend_key
 
 _BEAM = 7.0
@@ -38,6 +38,7 @@ class Targets(NamedTuple):
     tags: Ints
     acts: Ints
     own: Ints  # by word: the attribute and the end of a labelled segment that starts there
+    act_count: int
 
 
 class Optimiser(NamedTuple):
@@ -46,13 +47,15 @@ class Optimiser(NamedTuple):
     dense: Floats  # rows: the projection and the recurrent layer, their gradient, and Adam's two means
     projection: Floats  # this and `layer` are views of the gradient
     layer: Recurrent
-    rows: Floats
+    tag_parts: Ints
+    part_rows: Floats
+    rows: Floats  # from here to `classifying`, AdaGrad's sums of squares
     parts: Floats
     moves: Floats
     trust: Floats
     heads: Floats
-    tagging: Growth
-    classifying: Growth
+    tagging: Floats
+    classifying: Floats
     noise: Floats  # uniform random numbers
     clock: Longs  # examples seen, and a place in `noise`
 
@@ -74,17 +77,22 @@ class Rates(NamedTuple):
     drop_word: float
     drop_vector: float
     drop_mark: float
-    drop_gap: float
     drop_context: float
     drop_input: float
     drop_output: float
-    drop_cues: float
+    drop_turn: float
     group: float
 
 
 @kernel
 def descend(
-    network: Network, optimiser: Optimiser, rates: Rates, batch: Batch, targets: Targets, order: Longs, pace: float
+    network: Network,
+    optimiser: Optimiser,
+    rates: Rates,
+    batch: Batch,
+    targets: Targets,
+    order: Longs,
+    pace: float,
 ) -> None:
     """Learn from the examples in `order`, which all have words, at `pace` times the full rates."""
     encoder, noise, clock = network.encoder, optimiser.noise, optimiser.clock
@@ -92,27 +100,33 @@ def descend(
         text = batch.turns[example, TEXTS] + batch.turns[example, PROMPTED]
         seen = observe(network.lexicon, batch, example, text)
         marks, expected, prompt = _hide(seen, targets.own[batch.first[text] :], rates, clock)
-        seen = Observation(seen.facts, seen.vectors, seen.marks[:marks], seen.expected[:expected], seen.prompt[:prompt])
-        inputs, uses = inputs_of(encoder, seen)
+        seen = Observation(
+            seen.facts, seen.pieces, seen.marks[:marks], seen.expected[:expected], seen.prompt[:prompt]
+        )
+        inputs, vectors, uses = inputs_of(encoder, seen)
         _drop_out(inputs, inputs, rates.drop_input, noise, clock)
         outputs, gates, states = run(encoder.layer, inputs)
         _drop_out(outputs, outputs, rates.drop_output, noise, clock)
 
         slopes = np.zeros(outputs.shape, np.float32)
-        summary = summarise(batch, example, seen, outputs)
+        summary = summarise(network.classifier.vectors, batch, example, seen, outputs)
+        for index in range(len(summary.values)):
+            summary.values[index] *= (_draw(clock) >= rates.drop_turn) / (1 - rates.drop_turn)
         scores = classify(network.classifier, summary)
         _turn_slopes(scores, len(network.layout.roots), targets, example, rates.turn_margin)
         active = np.empty(scores.shape[1], np.int32)
         _learn_turn(network.classifier, optimiser, rates, pace, summary, scores, active, slopes)
         for frame in range(targets.examples[example, 1], targets.examples[example + 1, 1]):
-            _learn_frame(network.layout, network.tagger, optimiser, rates, pace, seen, outputs, targets, frame, slopes)
+            _learn_frame(
+                network.layout, network.tagger, optimiser, rates, pace, seen, outputs, targets, frame, slopes
+            )
 
         input_slopes = np.zeros(inputs.shape, np.float32)
         _drop_out(slopes, outputs, -rates.drop_output, noise, clock)
         unwind(encoder.layer, optimiser.layer, inputs, gates, states, slopes, input_slopes)
         _drop_out(input_slopes, inputs, -rates.drop_input, noise, clock)
         learn_rows(encoder.rows, optimiser.rows, uses, input_slopes, rates.rows * pace)
-        multiply(optimiser.projection, seen.vectors.T, input_slopes)
+        multiply(optimiser.projection, vectors.T, input_slopes)
         clock[0] += 1
         if clock[0] % int(rates.group) == 0:
             dense = optimiser.dense
@@ -141,27 +155,25 @@ def _drop_out(values: Floats, kept: Floats, rate: float, noise: Floats, clock: L
 def _hide(seen: Observation, own: Ints, rates: Rates, clock: Longs) -> tuple[int, int, int]:
     """Make an example look like a new turn. Return how many marks and keys of the context remain."""
     facts, marks = seen.facts, seen.marks
-    turn = _draw(clock), _draw(clock), _draw(clock), _draw(clock)
+    turn = _draw(clock), _draw(clock), _draw(clock)
     for word in range(len(facts)):
-        draw = _draw(clock), _draw(clock), _draw(clock)
+        draw = _draw(clock), _draw(clock)
         if draw[0] < rates.drop_word:
-            for fact in range(RARITY if draw[1] < 0.5 else 2):
+            for fact in range(FORM if draw[1] < 0.5 else 1):
                 facts[word, fact] = 0
-        if draw[2] < rates.drop_vector:
-            for column in range(seen.vectors.shape[1]):
-                seen.vectors[word, column] = 0
-        if turn[0] < rates.drop_gap:
-            facts[word, GAP] = 0
+    for index in range(len(seen.pieces)):
+        if _draw(clock) < rates.drop_vector:
+            seen.pieces[index].weight = 0
     count = 0
     for index in range(len(marks)):
         mark = marks[index]
         # A value is not known from the example in which it is being learned.
         alone = mark.count == 1 and own[mark.low, 0] == mark.what and own[mark.low, 1] == mark.high
-        if mark.source == TYPED or not (turn[1] < rates.drop_mark or (mark.source == SEEN and alone)):
+        if mark.source == TYPED or not (turn[0] < rates.drop_mark or (mark.source == SEEN and alone)):
             marks[count] = mark
             count += 1
-    if turn[2] < rates.drop_context:
-        return count, len(seen.expected) if turn[3] < 0.3 else 0, len(seen.prompt) if turn[3] > 0.8 else 0
+    if turn[1] < rates.drop_context:
+        return count, len(seen.expected) if turn[2] < 0.3 else 0, len(seen.prompt) if turn[2] > 0.8 else 0
     return count, len(seen.expected), len(seen.prompt)
 
 
@@ -176,7 +188,9 @@ def _turn_slopes(scores: Floats, roots: int, targets: Targets, example: int, mar
             softmax(row[:roots])
             row[root] -= 1
         for output in range(0 if root < 0 else roots, len(row)):
-            row[output] = 1 / (1 + math.exp(3 - row[output])) if output >= roots else 0
+            row[output] = (
+                1 / (1 + math.exp(3 - row[output])) if roots <= output < roots + targets.act_count else 0
+            )
         for act in targets.acts[targets.examples[example, 2] : targets.examples[example + 1, 2]]:
             row[roots + act] -= 1
 
@@ -205,12 +219,22 @@ def _learn_turn(
         slope = np.float64(slopes[1, output])
         if abs(slope) > _SMALL:
             for unit in range(len(summary.peaks)):
-                output_slopes[summary.peaks[unit], unit] += rates.turn_share * slope * classifier.by_state[output, unit]
+                output_slopes[summary.peaks[unit], unit] += (
+                    rates.turn_share * slope * classifier.by_state[output, unit]
+                )
             step = adagrad(optimiser.heads, 2 * output + 1, slope * slope, rates.by_state * pace)
             add_row(classifier.by_state, output, -step * slope, summary.state, 0)
     if count:
         rate = rates.turn_sparse * pace
-        learn(classifier.sparse, optimiser.classifying, summary.keys, summary.values, slopes[0], active[:count], rate)
+        learn(
+            classifier.hashed,
+            optimiser.classifying,
+            summary.keys,
+            summary.values,
+            slopes[0],
+            active[:count],
+            rate,
+        )
 
 
 @inner
@@ -228,16 +252,67 @@ def _learn_frame(
 ) -> None:
     holder, low, high = targets.frames[frame, 0], targets.frames[frame, 1], targets.frames[frame, 2]
     tags = targets.tags[targets.frames[frame, 3] :]
-    if _draw(optimiser.clock) < rates.drop_cues:
-        seen = Observation(np.zeros(seen.facts.shape, np.uint64), seen.vectors, seen.marks, seen.expected, seen.prompt)
+    compose(layout, optimiser.tag_parts, optimiser.part_rows, tagger.matrices, holder)
     emit = emissions(layout, tagger, seen, outputs, holder, low, high)
     for word in range(high - low):
         emit[word, tags[word]] -= rates.margin
     edges = trellis_of(layout, tagger, holder, emit, _BEAM)
-    _learn_moves(layout, tagger, optimiser.moves, rates.moves * pace, holder, edges, posteriors(edges)[1], tags, emit)
+    _learn_moves(
+        layout, tagger, optimiser.moves, rates.moves * pace, holder, edges, posteriors(edges)[1], tags, emit
+    )
     _learn_trust(layout, tagger, optimiser.trust, 0.3 * pace, seen.marks, holder, low, emit)
-    scratch = np.zeros(len(tagger.parts), np.float32), np.empty(len(tagger.parts), np.int32), np.empty(CUES, np.uint64)
-    _learn_parts(layout, tagger, optimiser, rates, pace, seen, outputs, holder, low, emit, output_slopes, scratch)
+    active = np.empty(max(emit.shape[1], len(optimiser.parts)), np.int32)
+    start = layout.first[holder, TAG]
+    gradient, cues = np.zeros(len(optimiser.parts), np.float32), np.empty(CUES, np.uint64)
+    for word in range(low, high):
+        slopes = emit[word - low]
+        if slopes[tags[word - low]] < -_SMALL:
+            _learn_parts(
+                optimiser, rates.parts * pace, start, slopes, outputs, word, output_slopes, gradient, active
+            )
+            count = _notable(slopes, active)
+            found = cues[: cues_at(seen, holder, low, high, word, cues)]
+            learn(
+                tagger.hashed,
+                optimiser.tagging,
+                found,
+                _ONES,
+                slopes,
+                active[:count],
+                rates.tag_sparse * pace,
+            )
+
+
+@inner
+def compose(layout: Layout, tag_parts: Ints, part_rows: Floats, matrices: Floats, holder: int) -> None:
+    """Set the weights of each of a holder's tags to the sum of its parts'."""
+    matrix = matrix_of(layout, matrices, holder, part_rows.shape[1])
+    start = layout.first[holder, TAG]
+    total = np.zeros((1, len(matrix)), np.float32)
+    for tag in range(min(matrix.shape[1], layout.first[holder + 1, TAG] - start)):
+        for column in range(PARTS):
+            if tag_parts[start + tag, column]:
+                add_row(total, 0, 1.0, part_rows, tag_parts[start + tag, column])
+        for unit in range(len(matrix)):
+            matrix[unit, tag], total[0, unit] = total[0, unit], 0
+
+
+@kernel
+def compose_all(layout: Layout, tag_parts: Ints, part_rows: Floats, matrices: Floats) -> None:
+    """`compose` for every holder."""
+    for holder in range(len(layout.attribute)):
+        compose(layout, tag_parts, part_rows, matrices, holder)
+
+
+@leaf
+def _notable(slopes: Floats, active: Ints) -> int:
+    """List the tags whose slope is worth a step of the hashed weights, and return how many."""
+    count = 0
+    for tag in range(len(slopes)):
+        if abs(slopes[tag]) > 0.02:
+            active[count] = tag
+            count += 1
+    return count
 
 
 @leaf
@@ -255,7 +330,7 @@ def _learn_moves(
     """Learn the moves, and write the slope of the loss at each word and tag to `slopes`."""
     start = layout.first[holder]
     first, entered = layout.move_first[start[ROW] :], layout.move_label[start[MOVE] :]
-    left = slopes.shape[1]
+    left = layout.first[holder + 1, TAG] - start[TAG]
     index = 0
     for word in range(len(slopes)):
         for tag in range(slopes.shape[1]):
@@ -280,7 +355,14 @@ def _learn_moves(
 
 @leaf
 def _learn_trust(
-    layout: Layout, tagger: Tagger, squares: Floats, rate: float, marks: Table, holder: int, low: int, slopes: Floats
+    layout: Layout,
+    tagger: Tagger,
+    squares: Floats,
+    rate: float,
+    marks: Table,
+    holder: int,
+    low: int,
+    slopes: Floats,
 ) -> None:
     labels = layout.held[layout.first[holder, HELD] : layout.first[holder + 1, HELD]]
     for index in range(len(marks)):
@@ -297,40 +379,31 @@ def _learn_trust(
 
 @leaf
 def _learn_parts(
-    layout: Layout,
-    tagger: Tagger,
     optimiser: Optimiser,
-    rates: Rates,
-    pace: float,
-    seen: Observation,
-    outputs: Floats,
-    holder: int,
-    low: int,
+    rate: float,
+    start: int,
     slopes: Floats,
+    outputs: Floats,
+    word: int,
     output_slopes: Floats,
-    scratch: tuple[Floats, Ints, Keys],
+    gradient: Floats,
+    active: Ints,
 ) -> None:
-    gradient, active, cues = scratch
-    tag_parts = layout.tag_parts[layout.first[holder, TAG] :]
-    for word in range(low, low + len(slopes)):
-        count = 0
-        for tag in range(slopes.shape[1]):
-            if abs(slopes[word - low, tag]) > _SMALL:
-                for column in range(PARTS):
-                    part = tag_parts[tag, column]
-                    if part and gradient[part] == 0:
-                        active[count] = part
-                        count += 1
-                    if part:
-                        total = gradient[part] + slopes[word - low, tag]
-                        gradient[part] = total if total else 1e-12  # 0 means "not active yet"
-        if count and seen.facts[word, FORM]:
-            found = cues_at(seen, holder, low, low + len(slopes), word, cues)
-            learn(tagger.sparse, optimiser.tagging, cues[:found], _ONES, gradient, active[:count], rates.tag_sparse * pace)
-        for part in active[:count]:
-            slope = np.float64(gradient[part])
-            gradient[part] = 0
-            if abs(slope) > _SMALL:
-                add_row(output_slopes, word, slope, tagger.parts, part)
-                step = adagrad(optimiser.parts, part, slope * slope, rates.parts * pace)
-                add_row(tagger.parts, part, -step * slope, outputs, word)
+    count = 0
+    for tag in range(len(slopes)):
+        if abs(slopes[tag]) > _SMALL:
+            for column in range(PARTS):
+                part = optimiser.tag_parts[start + tag, column]
+                if part and gradient[part] == 0:
+                    active[count] = part
+                    count += 1
+                if part:
+                    total = gradient[part] + slopes[tag]
+                    gradient[part] = total if total else 1e-12  # 0 means "not active yet"
+    for part in active[:count]:
+        slope = np.float64(gradient[part])
+        gradient[part] = 0
+        if abs(slope) > _SMALL:
+            add_row(output_slopes, word, slope, optimiser.part_rows, part)
+            step = adagrad(optimiser.parts, part, slope * slope, rate)
+            add_row(optimiser.part_rows, part, -step * slope, outputs, word)

@@ -16,6 +16,7 @@ from entendre.maths.arrays import Floats, Longs, Table
 from entendre.maths.compiled import inner, leaf
 from entendre.maths.hashing import ABSENT, find
 from entendre.maths.linear import adagrad, add_row, dot, multiply
+from entendre.maths.quantised import Quantised, add_quantised
 from entendre.maths.recurrent import Recurrent
 
 TYPE_ROOM = 16  # the first rows are for marks: four for each type, then four for each attribute
@@ -28,7 +29,8 @@ class Encoder(NamedTuple):
 
     slots: Longs  # from a fact or a key of the context to its row
     rows: Floats
-    projection: Floats
+    vectors: Quantised
+    projection: Floats  # empty once training is over, and `vectors` have been multiplied by it
     layer: Recurrent
 
 
@@ -39,16 +41,17 @@ def place_in(low: int, high: int, word: int) -> int:
 
 
 @inner
-def inputs_of(encoder: Encoder, seen: Observation) -> tuple[Floats, Table]:
-    """The recurrent layer's inputs, and the rows that went into them."""
+def inputs_of(encoder: Encoder, seen: Observation) -> tuple[Floats, Floats, Table]:
+    """The recurrent layer's inputs, and the vectors and rows that went into them."""
     size = len(seen.facts)
     inputs = np.zeros((size, encoder.rows.shape[1]), np.float32)
     uses = np.empty(size * FACTS + 3 * len(seen.marks) + len(seen.expected) + len(seen.prompt), USE)
-    return inputs, uses[: _add_rows(encoder, seen, inputs, uses)]
+    vectors = np.zeros((size, len(encoder.projection)), np.float32) if len(encoder.projection) else inputs
+    return inputs, vectors, uses[: _add_rows(encoder, seen, inputs, vectors, uses)]
 
 
 @leaf
-def _add_rows(encoder: Encoder, seen: Observation, inputs: Floats, uses: Table) -> int:
+def _add_rows(encoder: Encoder, seen: Observation, inputs: Floats, vectors: Floats, uses: Table) -> int:
     size, count = len(inputs), 0
     for word in range(size):
         for fact in range(FACTS):
@@ -70,7 +73,11 @@ def _add_rows(encoder: Encoder, seen: Observation, inputs: Floats, uses: Table) 
         use = uses[index]
         for word in range(use.low, use.high):
             add_row(inputs, word, np.float64(use.weight), encoder.rows, use.row)
-    multiply(inputs, seen.vectors, encoder.projection)
+    for index in range(len(seen.pieces)):
+        piece = seen.pieces[index]
+        add_quantised(vectors, piece.word, np.float64(piece.weight), encoder.vectors, piece.row)
+    if len(encoder.projection):
+        multiply(inputs, vectors, encoder.projection)
     return count
 
 

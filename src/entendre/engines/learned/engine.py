@@ -9,19 +9,20 @@ import numpy as np
 from msgspec import UNSET, Struct
 
 from entendre.dictionary.dictionary import Dictionary
-from entendre.engines.learned.acts import Act, Key, key_of, likeliest_sets
-from entendre.engines.learned.assembly import Row, frames_of, segments_of
+from entendre.engines.learned.acts import Act, Repertoire
+from entendre.engines.learned.assembly import Row, frames_of
 from entendre.engines.learned.batch import Request, pack
 from entendre.engines.learned.beam import read_turns
 from entendre.engines.learned.labels import SEVERAL, Inventory
 from entendre.engines.learned.linking import Links
 from entendre.engines.learned.network import Network, StoredLexicon, Weights
 from entendre.engines.learned.requests import request_for
-from entendre.engines.turn import Turn
+from entendre.engines.learned.tails import takes_tail
+from entendre.engines.turn import Readings, Turn
 from entendre.maths.arrays import Floats
 from entendre.records import Element, Frame, Result, Segment
 
-_Tree = tuple[int, int, float, list[Row]]  # the text that it reads, its root, its probability, its chunks
+_Source = tuple[int, int, list[Row]]  # of a reading: the recogniser's path, the root, the chunks
 _FAINT = 0.002  # A smaller chance of being out of scope is not reported.
 _START = attrgetter("start")
 
@@ -34,6 +35,7 @@ class LearnedEngine(Struct, tag="default", dict=True):
     inventory: Inventory
     acts: list[Act]
     links: Links
+    tails: dict[str, list[str]]
     lexicon: StoredLexicon
     weights: Weights
 
@@ -42,9 +44,9 @@ class LearnedEngine(Struct, tag="default", dict=True):
 
     @cached_property
     def _network(self) -> Network:
-        layout, parts = self.inventory.lay_out(self.attributes)
+        layout = self.inventory.lay_out(self.attributes)
         types = np.array([self.types[at] for at in range(len(self.attributes))], np.int32)
-        return self.weights.unpack(self.lexicon.unpack(len(types)), layout, parts, types, len(self.acts))
+        return self.weights.unpack(self.lexicon.unpack(len(types)), layout, types, len(self.acts))
 
     @cached_property
     def intents(self) -> list[str]:
@@ -68,44 +70,74 @@ class LearnedEngine(Struct, tag="default", dict=True):
         return {self.inventory.labels[root].frame: number for number, root in enumerate(self.inventory.roots)}
 
     @cached_property
-    def _act_numbers(self) -> dict[Key, int]:
-        return {key_of(act): number for number, act in enumerate(self.acts)}
+    def _repertoire(self) -> Repertoire:
+        return Repertoire(self.acts)
 
-    def read(self, turns: Sequence[Turn], dictionary: Dictionary, n: int) -> list[list[Result]]:
-        """Each turn's readings: up to `n` for each string of words, then the out-of-scope one if it is not faint.
-
-        The last has the probability of being out of scope; the others have theirs given that the turn is not.
-        """
+    def read(self, turns: Sequence[Turn], dictionary: Dictionary, n: int) -> list[Readings]:
+        """Each turn's readings, up to `n` for each string of words."""
         given = bool(turns) and turns[0].segments is not None
-        width = n + 1 if self._nested else n
-        trees, chunks, acts, _ = read_turns(self._network, pack(self._requests(turns, dictionary)), n, width, given)
-        rows = chunks.tolist()
-        found: list[list[_Tree]] = [[] for _ in turns]
-        stray = [0.0] * len(turns)
-        start = 0
-        for turn, path, end, root, probability, stray[turn] in trees.tolist():
-            found[turn].append((path, root, probability, rows[start:end]))
-            start = end
-        chances: dict[int, dict[int, float]] = defaultdict(dict)
-        for turn, act, chance in acts.tolist():
-            chances[turn][act] = chance
+        nested, acted = self._nested, bool(self.acts) and not given
+        batch = pack(self._requests(turns, dictionary))
+        trees, chunks, acts, _ = read_turns(
+            self._network, batch, n, n + nested * (1 + 5 * given), len(self.acts), given
+        )
 
-        outcome = []
-        for index, turn in enumerate(turns):
-            if self.acts and not given:
-                readings = self._with_acts(turn, found[index], chances[index], dictionary, n)
-            else:
-                readings = [
-                    self._reading(turn, tree, self._segments(turn, tree, dictionary)) for tree in found[index]
-                ]
-            if stray[index] > _FAINT and not given:
-                readings.append(Result(text=turn.text, intent=None, confidence=stray[index]))
-            outcome.append(readings)
+        # Every parse runs this loop, which is why it calls so little.
+        labels, tails, plain = self.inventory.labels, self.tails, dictionary.plain
+        no_intent = None if self.intents else UNSET
+        outcome = [Readings() for _ in turns]
+        sources: dict[int, list[_Source]] = defaultdict(list)
+        every_row, first = chunks.tolist(), 0
+        for index, path, last, root, probability, stray in trees.tolist():
+            turn, rows, first = turns[index], every_row[first:last], last
+            text, call = turn.text, turn.call
+            if turn.heard:
+                text, weight = turn.heard.paths[path]
+                probability *= weight
+            segments, elements = [], []
+            for number, start, end, _, chance in () if given else rows:
+                label = labels[number]
+                if attribute := label.attribute:
+                    if text[end : end + 1] in tails and takes_tail(text, start, end, tails):
+                        end += 1
+                    said = text[start:end]
+                    segment = Segment(
+                        mode=label.mode,
+                        attribute=attribute,
+                        specifier=label.specifier,
+                        value=said,
+                        start=start,
+                        end=end,
+                        text=said,
+                        confidence=chance,
+                    )
+                    if attribute not in plain or call.listed:
+                        dictionary.normalise(segment, call)
+                        probability *= (segment.confidence or 0.0) / (chance or 1.0)
+                    elements.append(Element(attribute, len(segments)))
+                    segments.append(segment)
+            name = labels[root].frame
+            reading = Result(text=text, intent=name or no_intent, confidence=probability, segments=segments)
+            if given:
+                reading.segments = turn.segments or []
+            elif nested:
+                segments.sort(key=_START)
+            if acted:
+                sources[index].append((path, root, rows))
+            elif nested or given:
+                self._compose(reading, root, rows)
+            elif name:
+                reading.frames.append(Frame(name, elements))
+            outcome[index].in_scope.append(reading)
+            if stray > _FAINT and not given:
+                outcome[index].stray = stray
+        if acted:
+            self._add_acts(turns, outcome, sources, acts.tolist(), n)
         return outcome
 
     def strengths(self, turns: Sequence[Turn], dictionary: Dictionary) -> Floats:
         """For each turn, the scores from which its being out of scope is judged."""
-        return read_turns(self._network, pack(self._requests(turns, dictionary)), 1, 1, False)[3]
+        return read_turns(self._network, pack(self._requests(turns, dictionary)), 1, 1, 0, False)[3]
 
     def _requests(self, turns: Sequence[Turn], dictionary: Dictionary) -> list[Request | str]:
         plain = not dictionary.has_patterns
@@ -116,68 +148,32 @@ class LearnedEngine(Struct, tag="default", dict=True):
             for turn in turns
         ]
 
-    def _segments(self, turn: Turn, tree: _Tree, dictionary: Dictionary) -> list[Segment]:
-        if turn.segments is not None:
-            return turn.segments
-        text = turn.heard.paths[tree[0]][0] if turn.heard else turn.text
-        segments = segments_of(text, tree[3], self.inventory.labels)
-        if self._nested:
-            segments.sort(key=_START)
-        call, plain = turn.call, dictionary.plain
-        for segment in segments:
-            if segment.attribute not in plain or call.listed:
-                dictionary.normalise(segment, call)
-        return segments
-
-    def _reading(self, turn: Turn, tree: _Tree, segments: list[Segment]) -> Result:
-        path, root, probability, rows = tree
-        text, weight = turn.heard.paths[path] if turn.heard else (turn.text, 1.0)
+    def _compose(self, reading: Result, root: int, rows: list[Row]) -> None:
         label = self.inventory.labels[root]
-        if self._nested and (label.frame or label == SEVERAL):
-            frames = frames_of(label, rows, self.inventory.labels, segments)
+        if label.frame or label == SEVERAL:
+            reading.frames = frames_of(
+                label, rows if self._nested else [], self.inventory.labels, reading.segments
+            )
             if self.links.any:
-                self.links.restore(frames)
-        elif label.frame:
-            frames = [Frame(label.frame, [Element(one.attribute, at) for at, one in enumerate(segments)])]
-        else:
-            frames = []
-        intent = frames[0].name if frames else None if self.intents else UNSET
-        return Result(text=text, intent=intent, confidence=probability * weight, segments=segments, frames=frames)
+                self.links.restore(reading.frames)
+            reading.intent = reading.frames[0].name if reading.frames else None
 
-    def _with_acts(
-        self, turn: Turn, trees: list[_Tree], classified: dict[int, float], dictionary: Dictionary, n: int
-    ) -> list[Result]:
-        weights = [weight for _, weight in turn.heard.paths] if turn.heard else [1.0]
-        total = sum(weights)
-        tagged: dict[int, float] = defaultdict(float)
-        parted = []
-        last_path = -1
-        for tree in trees:
-            path, root, probability, rows = tree
-            spoken = []
-            for segment in self._segments(turn, tree, dictionary):
-                act = self._act_numbers.get(key_of(segment), -1)
-                spoken.append((act, segment))
-                if act >= 0:  # Its uncertainty is counted once, below.
-                    probability /= max(segment.confidence or 0.0, probability, 1e-9)
-                    if path != last_path:
-                        tagged[act] += (segment.confidence or 0.0) * weights[path] / total
-            parted.append(((path, root, probability / total, rows), spoken))
-            last_path = path
-        chances = {
-            act: (1 - (share := self.acts[act].tagged)) * classified.get(act, 0.0) + share * min(tagged[act], 1.0)
-            for act in classified | tagged
-        }
-        readings = []
-        for rank, (likelihood, chosen) in enumerate(likeliest_sets(chances, n)):
-            for (path, root, probability, rows), spoken in parted:
-                segments, missing = [], dict.fromkeys(chosen)
-                for act, segment in spoken:
-                    if act < 0 or act in missing:
-                        segments.append(segment.__copy__() if rank else segment)
-                    if act in missing:
-                        segments[-1].confidence = chances[act]
-                        del missing[act]
-                segments += [self.acts[act].segment(chances[act]) for act in missing]
-                readings.append(self._reading(turn, (path, root, probability * likelihood, rows), segments))
-        return readings
+    def _add_acts(
+        self,
+        turns: Sequence[Turn],
+        outcome: list[Readings],
+        sources: dict[int, list[_Source]],
+        classified: list[tuple[int, int, float]],
+        n: int,
+    ) -> None:
+        chances: dict[int, dict[int, float]] = defaultdict(dict)
+        for index, act, chance in classified:
+            chances[index][act] = chance
+        for index, run in sources.items():
+            heard = turns[index].heard
+            weights = [weight for _, weight in heard.paths] if heard else [1.0]
+            tagged = zip(outcome[index].in_scope, [path for path, _, _ in run], strict=True)
+            outcome[index].in_scope = []
+            for position, reading in self._repertoire.combine(list(tagged), weights, chances[index], n):
+                self._compose(reading, *run[position][1:])
+                outcome[index].in_scope.append(reading)

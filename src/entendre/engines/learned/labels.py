@@ -14,10 +14,11 @@ from msgspec import Struct
 
 from entendre.maths.arrays import Floats, Ints, offsets_of, require
 from entendre.maths.decoder import Moves, moves_from
+from entendre.maths.linear import padded
 from entendre.records import Mode
 
 ALONE, BEGIN, INSIDE, END = range(4)
-PARTS = 6  # of one tag, at most; part 0 is padding, and scores 0
+PARTS = 7  # of one tag, at most; part 0 is padding, and scores 0
 
 
 class Label(Struct, frozen=True, array_like=True, cache_hash=True):
@@ -39,10 +40,8 @@ SEVERAL = Label(element="", frame="")  # holds the root frames of a turn that ha
 class Layout(NamedTuple):
     """The inventory, as compiled code reads it. Rows of `first` say where a label's runs start."""
 
-    first: Ints  # columns: held labels, parts, tags, move rows, moves
+    first: Ints  # columns: held labels, tags, tags with their padding, move rows, moves
     held: Ints
-    parts: Ints
-    tag_parts: Ints
     move_first: Ints
     move_label: Ints
     final: Floats
@@ -50,7 +49,7 @@ class Layout(NamedTuple):
     roots: Ints
 
 
-HELD, PART, TAG, ROW, MOVE = range(5)
+HELD, TAG, COLUMN, ROW, MOVE = range(5)
 
 
 class Inventory(Struct):
@@ -66,27 +65,36 @@ class Inventory(Struct):
         require(all(label in known for run in (*self.held, self.roots) for label in run), "labels")
         require(all(self.labels[root].attribute is None for root in self.roots), "root labels")
 
-    def lay_out(self, attributes: list[str]) -> tuple[Layout, int]:
-        """The layout, and the number of parts. Stored weights follow this order."""
-        numbers: dict[object, int] = {None: 0}
-        tags = [self._tag_parts(holder, numbers) for holder in range(len(self.labels))]
-        parts = [sorted({part for tag in rows for part in tag} - {0}) for rows in tags]
+    def lay_out(self, attributes: list[str]) -> Layout:
+        """The layout. Stored weights follow its order."""
         moves = [_bioes(len(held)) for held in self.held]
-        runs = (self.held, parts, tags, [move.first for move in moves], [move.label for move in moves])
+        sizes = [
+            (
+                len(held),
+                len(move.final),
+                padded(len(move.final)) * bool(held),
+                len(move.first),
+                len(move.label),
+            )
+            for held, move in zip(self.held, moves, strict=True)
+        ]
         position = {attribute: index for index, attribute in enumerate(attributes)}
         require(all(label.attribute in position for label in self.labels if label.attribute), "attributes")
-        layout = Layout(
-            np.column_stack([offsets_of([len(run) for run in column]) for column in runs]),
+        return Layout(
+            np.column_stack([offsets_of(column) for column in zip(*sizes, strict=True)]),
             np.array([label for held in self.held for label in held], np.int32),
-            np.array([part for run in parts for part in run], np.int32),
-            np.array([tag + [0] * (PARTS - len(tag)) for rows in tags for tag in rows], np.int32),
             np.concatenate([move.first for move in moves]),
             np.concatenate([move.label for move in moves]),
             np.concatenate([move.final for move in moves]),
             np.array([position.get(label.attribute or "", -1) for label in self.labels], np.int32),
             np.array(self.roots, np.int32),
         )
-        return layout, len(numbers)
+
+    def tag_parts(self) -> Ints:
+        """The parts of every holder's tags, numbered from 1."""
+        numbers: dict[object, int] = {None: 0}
+        tags = [tag for holder in range(len(self.labels)) for tag in self._tag_parts(holder, numbers)]
+        return np.array([tag + [0] * (PARTS - len(tag)) for tag in tags], np.int32)
 
     def _tag_parts(self, holder: int, numbers: dict[object, int]) -> list[list[int]]:
         if not self.held[holder]:
@@ -98,7 +106,7 @@ class Inventory(Struct):
             shared: list[object] = [("kind", kind), ("within", around.frame, label)]
             if label.element != label.attribute:
                 shared.append(("element", label.element))
-            elif label.specifier:
+            if label.specifier:
                 shared.append(("specifier", label.specifier))
             if label.mode != "+":
                 shared.append(("mode", label.mode))

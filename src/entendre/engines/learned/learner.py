@@ -7,16 +7,17 @@ import numpy as np
 
 from entendre.engines.learned.batch import Batch
 from entendre.engines.learned.classifier import Classifier
-from entendre.engines.learned.descent import Optimiser, Rates, Targets, descend
+from entendre.engines.learned.descent import Optimiser, Rates, Targets, compose_all, descend
 from entendre.engines.learned.encoder import TYPE_ROOM, Encoder
-from entendre.engines.learned.labels import MOVE, OUT_OF_SCOPE, Inventory
-from entendre.engines.learned.marks import LISTED, SOURCES
+from entendre.engines.learned.labels import COLUMN, MOVE, OUT_OF_SCOPE, Inventory
+from entendre.engines.learned.marks import LISTED, SOURCES, TYPED
 from entendre.engines.learned.network import Network, Weights
 from entendre.engines.learned.observation import Lexicon
 from entendre.engines.learned.tagger import Tagger
-from entendre.maths import sparse
 from entendre.maths.arrays import Floats, Ints, Keys, Longs
 from entendre.maths.hashing import index_of
+from entendre.maths.linear import padded
+from entendre.maths.quantised import Quantised, times
 from entendre.maths.recurrent import Recurrent
 
 RATES = Rates(
@@ -31,19 +32,19 @@ RATES = Rates(
     margin=1.0,
     turn_margin=1.0,
     turn_share=1.0,
-    drop_word=0.2,
+    drop_word=0.15,
     drop_vector=0.05,
     drop_mark=0.4,
-    drop_gap=1.0,
     drop_context=0.25,
     drop_input=0.3,
     drop_output=0.2,
-    drop_cues=0.0,
+    drop_turn=0.1,
     group=8.0,
 )
 _INPUTS = 64
-_UNITS = 64
-_STEP = 256  # examples between two looks at the room left in the sparse weights
+_UNITS = 32
+_STEP = 512  # examples between two changes of pace, at most
+_CELLS = 12  # of each hashed model, for each word of the corpus
 K = dict(proj=0.2, bias=0.5)
 
 
@@ -56,69 +57,82 @@ class Learner:
         attributes: list[str],
         types: Ints,
         acts: int,
+        words: int,
         row_keys: Keys,
-        dimensions: int,
+        vectors: Quantised,
         random: np.random.Generator,
     ) -> None:
-        self._layout, parts = inventory.lay_out(attributes)
+        self._layout, tag_parts = inventory.lay_out(attributes), inventory.tag_parts()
+        dimensions, parts = vectors.table.shape[1], int(tag_parts.max()) + 1
         self._row_keys = row_keys
-        marks, outputs = 4 * (TYPE_ROOM + len(attributes)), len(inventory.roots) + acts
+        marks, outputs = 4 * (TYPE_ROOM + len(attributes)), padded(len(inventory.roots) + acts)
         shapes = [(dimensions, _INPUTS), (2, _INPUTS, 2 * _UNITS), (2, _UNITS, 2 * _UNITS), (2, 2 * _UNITS)]
         dense = _zeros(4, sum(map(math.prod, shapes)))
         projection, *layer = _views(dense[0], shapes)
         projection[:] = random.normal(0, K["proj"], projection.shape)
         layer[0][:] = random.normal(0, 1 / math.sqrt(_INPUTS), layer[0].shape)
         layer[1][:] = random.normal(0, 0.5 / math.sqrt(_UNITS), layer[1].shape)
-        layer[2][:, :_UNITS] = np.linspace(-1, 1, _UNITS) * K["bias"]  # Some units forget soon, and some late.
+        layer[2][:, :_UNITS] = (
+            np.linspace(-1, 1, _UNITS) * K["bias"]
+        )  # Some units forget soon, and some late.
         rows = _zeros(marks + len(row_keys), _INPUTS)
         if not dimensions:
             rows[marks:] = random.normal(0, 0.1, rows[marks:].shape)
         slots = index_of(row_keys, marks + np.arange(len(row_keys)))
-        self._encoder = Encoder(slots, rows, projection, Recurrent(*layer))
+        self._encoder = Encoder(slots, rows, vectors, projection, Recurrent(*layer))
 
         trust = _zeros(2 * SOURCES)
         trust[2 * LISTED : 2 * LISTED + 2] = 3.0  # Lists given with a call count, even if training had none.
+        trust[2 * TYPED : 2 * TYPED + 2] = 1.0
         moves = self._layout.first[-1, MOVE]
-        (tag_sparse, tagging), (turn_sparse, classifying) = sparse.empty(), sparse.empty()
+        columns = self._layout.first[:, COLUMN]
+        cells = min(_CELLS * words, 1 << 24) + (1 << 15) + 64 * int(max(np.diff(columns).max(), outputs))
         part_rows = random.normal(0, 0.02, (parts, 2 * _UNITS)).astype(np.float32)
-        self._tagger = Tagger(part_rows, tag_sparse, _zeros(moves), trust, types)
-        self._classifier = Classifier(turn_sparse, _zeros(outputs, dimensions), _zeros(outputs, 2 * _UNITS), np.array([0, 0, 0, 0, -50] if inventory.labels[inventory.roots[-1]] == OUT_OF_SCOPE else [], np.float32))
+        self._tagger = Tagger(
+            _zeros(int(columns[-1]) * 2 * _UNITS), _zeros(1, cells), _zeros(moves), trust, types
+        )
+        rejects = inventory.labels[inventory.roots[-1]] == OUT_OF_SCOPE
+        never = np.array([0, 0, 0, 0, -50] if rejects else [], np.float32)
+        heads = _zeros(outputs, dimensions), _zeros(outputs, 2 * _UNITS)
+        self._classifier = Classifier(_zeros(1, cells), vectors, *heads, never)
 
         slope, *layer_slopes = _views(dense[1], shapes)
-        squares = (_zeros(size) + 1 for size in (len(rows), parts, moves, len(trust), 2 * outputs))
-        noise = random.random(1 << 16, np.float32)
-        clock = np.zeros(2, np.int64)
-        self._optimiser = Optimiser(dense, slope, Recurrent(*layer_slopes), *squares, tagging, classifying, noise, clock)
+        squares = [_zeros(size) + 1 for size in (len(rows), parts, moves, len(trust), 2 * outputs)]
+        squares += [_zeros(cells) + np.float32(0.1) for _ in range(2)]
+        noise, clock = random.random(1 << 16, np.float32), np.array([0, random.integers(1 << 40)])
+        self._optimiser = Optimiser(
+            dense, slope, Recurrent(*layer_slopes), tag_parts, part_rows, *squares, noise, clock
+        )
 
     def study(
         self, lexicon: Lexicon, batch: Batch, targets: Targets, order: Longs, pace: Callable[[float], float]
     ) -> None:
         """Learn from the examples in `order`. `pace` maps the share of them done to a share of the full rates."""
+        network = Network(lexicon, self._layout, self._encoder, self._tagger, self._classifier)
         step = min(_STEP, len(order) // 50 + 1)
         for start in range(0, len(order), step):
-            tag_sparse, tagging = sparse.with_room(self._tagger.sparse, self._optimiser.tagging)
-            turn_sparse, classifying = sparse.with_room(self._classifier.sparse, self._optimiser.classifying)
-            self._tagger = self._tagger._replace(sparse=tag_sparse)
-            self._classifier = self._classifier._replace(sparse=turn_sparse)
-            self._optimiser = self._optimiser._replace(tagging=tagging, classifying=classifying)
-            network = Network(lexicon, self._layout, self._encoder, self._tagger, self._classifier)
             examples = order[start : start + step]
             descend(network, self._optimiser, RATES, batch, targets, examples, pace(start / len(order)))
 
     def weights(self) -> Weights:
         """A copy of the weights as they now stand."""
         encoder, tagger, classifier = self._encoder, self._tagger, self._classifier
+        compose_all(self._layout, self._optimiser.tag_parts, self._optimiser.part_rows, tagger.matrices)
+        vectors, by_vector = classifier.vectors, classifier.by_vector.copy()
+        if len(by_vector) <= by_vector.shape[1]:  # The product is smaller than the vectors.
+            vectors, by_vector = times(vectors, by_vector.T), by_vector[:0]
         return Weights(
             self._row_keys,
             encoder.rows.copy(),
-            encoder.projection.copy(),
+            times(encoder.vectors, encoder.projection),
             Recurrent(*(array.copy() for array in encoder.layer)),
-            tagger.parts.copy(),
-            sparse.pack(tagger.sparse),
+            tagger.matrices.copy(),
+            tagger.hashed.astype(np.float16),
             tagger.moves.copy(),
             tagger.trust.copy(),
-            sparse.pack(classifier.sparse),
-            classifier.by_vector.copy(),
+            classifier.hashed.astype(np.float16),
+            vectors,
+            by_vector,
             classifier.by_state.copy(),
             classifier.rejection.copy(),
         )

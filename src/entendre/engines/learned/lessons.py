@@ -8,9 +8,19 @@ from msgspec import Struct
 from entendre.engines.learned.batch import Batch, Request
 from entendre.engines.learned.chunks import Chunk
 from entendre.engines.learned.descent import Targets
-from entendre.engines.learned.labels import ALONE, BEGIN, END, INSIDE, OUT_OF_SCOPE, SEVERAL, UNNAMED, Inventory, Label
+from entendre.engines.learned.labels import (
+    ALONE,
+    BEGIN,
+    END,
+    INSIDE,
+    OUT_OF_SCOPE,
+    SEVERAL,
+    UNNAMED,
+    Inventory,
+    Label,
+)
 from entendre.engines.learned.observation import Lexicon, facts_of
-from entendre.maths.arrays import Keys, Longs
+from entendre.maths.arrays import Keys
 from entendre.records import Mode
 
 
@@ -23,7 +33,9 @@ class Lesson(Struct, gc=False):
     tagged: bool = True  # False for a recogniser's words, to which the offsets do not apply
 
 
-def take_inventory(roots: Sequence[Chunk], roles: Mapping[str, tuple[Sequence[str], Sequence[Mode]]], rejects: bool) -> Inventory:
+def take_inventory(
+    roots: Sequence[Chunk], roles: Mapping[str, tuple[Sequence[str], Sequence[Mode]]], rejects: bool
+) -> Inventory:
     """The labels of these trees. Where an attribute stands, so may each of its `roles` (specifiers, modes)."""
     inside: dict[str | None, dict[Label, None]] = {}
     labels = dict.fromkeys(root.label for root in roots)
@@ -33,7 +45,9 @@ def take_inventory(roots: Sequence[Chunk], roles: Mapping[str, tuple[Sequence[st
     for root in roots:
         for chunk in root.walk():
             if chunk.children:
-                inside.setdefault(_family(chunk.label), {}).update((child.label, None) for child in chunk.children)
+                inside.setdefault(_family(chunk.label), {}).update(
+                    (child.label, None) for child in chunk.children
+                )
     for label in named:
         if label.frame:  # Segments of turns without an intent may belong to any.
             inside.setdefault(label.frame, {}).update(inside.get("", {}))
@@ -54,13 +68,15 @@ def _family(label: Label) -> str | None:
     return "\0several" if label == SEVERAL else label.frame
 
 
-def row_keys(lexicon: Lexicon, batch: Batch, turns: Longs) -> Keys:
-    """The facts and keys of context that get a learned row: those that these turns hold more than once."""
-    keys, counts = np.unique(facts_of(lexicon, batch, np.unique(turns[turns < len(batch.turns) - 1])), return_counts=True)
-    return keys[counts > (1 if lexicon.pieces.table.size else 0)]
+def row_keys(lexicon: Lexicon, batch: Batch, turns: int) -> Keys:
+    """The facts and keys of context that get a learned row: those that the first `turns` hold more than once."""
+    keys, counts = np.unique(facts_of(lexicon, batch, turns), return_counts=True)
+    return keys[counts > (1 if len(lexicon.piece_squares) else 0)]
 
 
-def targets_of(lessons: Sequence[Lesson], batch: Batch, inventory: Inventory, attributes: Sequence[str]) -> Targets:
+def targets_of(
+    lessons: Sequence[Lesson], batch: Batch, inventory: Inventory, attributes: Sequence[str], act_count: int
+) -> Targets:
     """The right answers for a batch made of these lessons' requests."""
     number = {label: index for index, label in enumerate(inventory.labels)}
     position = {label: index for index, label in enumerate(inventory.roots)}
@@ -111,4 +127,5 @@ def targets_of(lessons: Sequence[Lesson], batch: Batch, inventory: Inventory, at
         np.array(tags, np.int32),
         np.array(acts, np.int32),
         own,
+        act_count,
     )

@@ -101,7 +101,11 @@ def learn_links(records: Sequence[Record], roots: Sequence[Chunk]) -> Links:
             keys = [(frame.name, inner.name, inner.frame.name) for inner in frame.elements if inner.frame]
             nested.update(keys)
             repeated.update({key for key in keys if keys.count(key) > 1})
-            refers.update((frame.name, inner.name, named[inner.ref]) for inner in frame.elements if inner.ref is not None)
+            refers.update(
+                (frame.name, inner.name, named[inner.ref])
+                for inner in frame.elements
+                if inner.ref is not None
+            )
             empty.update(
                 (frame.name, inner.name, None)
                 for inner in frame.elements

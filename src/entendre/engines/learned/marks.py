@@ -8,14 +8,25 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
-from entendre.maths.arrays import Ints, Keys, Longs, Table, offsets_of
+from entendre.maths.arrays import (
+    Ints,
+    Keys,
+    Longs,
+    Table,
+    check_offsets,
+    check_range,
+    check_shape,
+    offsets_of,
+)
 from entendre.maths.compiled import kernel, leaf
-from entendre.maths.hashing import ABSENT, find
-from entendre.maths.sparse import Sparse, StoredSparse, cells_of
+from entendre.maths.hashing import ABSENT, find, index_of
 from entendre.words.tokeniser import extend_key, tokenise
 
-SEEN, LISTED, TYPED, GIVEN = range(4)  # labelled in an example; declared; read by a type; the caller's segment
+SEEN, LISTED, TYPED, GIVEN = range(
+    4
+)  # labelled in an example; declared; read by a type; the caller's segment
 SOURCES = 3  # those that the model learns to trust
 # `what` is an attribute, or for TYPED a type. `count` is how many examples label a SEEN phrase so.
 MARK = np.dtype([("low", "i4"), ("high", "i4"), ("source", "i4"), ("what", "i4"), ("count", "i4")])
@@ -29,8 +40,35 @@ class Automaton(NamedTuple):
     accepts: Ints
 
 
-def phrase_table(phrases: Mapping[tuple[int, int], Sequence[str]]) -> StoredSparse:
-    """From the phrases of each (attribute, source), a table of their counts. Their beginnings have no cells."""
+class Phrases(NamedTuple):
+    """Known phrases, as compiled code reads them."""
+
+    slots: Longs
+    first: Ints
+    cells: Ints
+
+
+class StoredPhrases(Struct):
+    """Each key's run of cells: (2 * attribute + source, count). The mere beginning of a phrase has none."""
+
+    keys: Keys
+    first: Ints
+    cells: Ints
+
+    def check(self, attributes: int) -> None:
+        """Refuse arrays that do not fit each other, or that many attributes."""
+        check_shape("phrases", self.keys, None)
+        check_shape("phrases", self.cells, None, 2)
+        check_offsets("phrases", self.first, len(self.keys), len(self.cells))
+        check_range("phrases", self.cells[:, 0], 0, 2 * attributes)
+
+    def unpack(self) -> Phrases:
+        """The form that `mark_phrases` reads."""
+        return Phrases(index_of(self.keys), self.first, self.cells)
+
+
+def phrase_table(phrases: Mapping[tuple[int, int], Sequence[str]]) -> StoredPhrases:
+    """From the phrases of each (attribute, source), a table of their counts."""
     words = tokenise([phrase for run in phrases.values() for phrase in run])
     outputs = np.array([2 * what + source for what, source in phrases], np.int64).repeat(
         np.array([len(run) for run in phrases.values()], np.int64)
@@ -40,10 +78,12 @@ def phrase_table(phrases: Mapping[tuple[int, int], Sequence[str]]) -> StoredSpar
     whole = rows[words.first[1:][spoken] - 1]
     cells, counts = np.unique((whole << 32) + outputs[spoken].astype(np.int64), return_counts=True)
     first = offsets_of(np.bincount(cells >> 32, minlength=len(keys)))
-    return StoredSparse(keys, first, (cells & 0xFFFFFFFF).astype(np.int32), counts.astype(np.float32))
+    return StoredPhrases(keys, first, np.column_stack([cells & 0xFFFFFFFF, counts]).astype(np.int32))
 
 
-def find_phrases(listed: Mapping[int, Sequence[str]], texts: Sequence[str]) -> list[tuple[int, int, int, int, int]]:
+def find_phrases(
+    listed: Mapping[int, Sequence[str]], texts: Sequence[str]
+) -> list[tuple[int, int, int, int, int]]:
     """Where each attribute's phrases stand in the texts: (text, start, end, LISTED, attribute)."""
     table = phrase_table({(attribute, LISTED): run for attribute, run in listed.items()}).unpack()
     first, words, letters = tokenise(texts)
@@ -55,7 +95,7 @@ def find_phrases(listed: Mapping[int, Sequence[str]], texts: Sequence[str]) -> l
 
 
 @kernel
-def _marks_of(phrases: Sparse, words: Table, letters: Ints) -> Table:
+def _marks_of(phrases: Phrases, words: Table, letters: Ints) -> Table:
     marks = np.empty(16 * len(words), MARK)
     return marks[: mark_phrases(phrases, words, letters, marks, 0)]
 
@@ -83,7 +123,7 @@ def add_mark(marks: Table, count: int, low: int, high: int, source: int, what: i
 
 
 @leaf
-def mark_phrases(phrases: Sparse, words: Table, letters: Ints, marks: Table, count: int) -> int:
+def mark_phrases(phrases: Phrases, words: Table, letters: Ints, marks: Table, count: int) -> int:
     """Append a mark for each phrase found in the words."""
     for low in range(len(words)):
         key = words[low].key
@@ -92,13 +132,16 @@ def mark_phrases(phrases: Sparse, words: Table, letters: Ints, marks: Table, cou
             if high > low + 1:
                 for at in range(words[high - 1].low, words[high - 1].high):
                     key = extend_key(key, letters[at])
-            first, last = cells_of(phrases.slots, key)
-            misses = misses + 1 if first == ABSENT else 0
-            if misses == 2:  # One miss may be a word that the recogniser split.
-                break
-            for cell in range(first, last):
-                output = phrases.output[cell]
-                count = add_mark(marks, count, low, high, output & 1, output >> 1, int(phrases.weight[cell]))
+            row = find(phrases.slots, key)
+            if row == ABSENT:
+                misses += 1
+                if misses == 2:  # One miss may be a word that the recogniser split.
+                    break
+                continue
+            misses = 0
+            for cell in range(phrases.first[row], phrases.first[row + 1]):
+                both = phrases.cells[cell, 0]
+                count = add_mark(marks, count, low, high, both & 1, both >> 1, phrases.cells[cell, 1])
     return count
 
 

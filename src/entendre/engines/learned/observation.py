@@ -1,27 +1,36 @@
 """What is known of each word of a text before any learned weight is applied."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
 from entendre.engines.learned.batch import ALLOWED, EXPECTS, PROMPTED, SPANS, TEXTS, Batch
-from entendre.engines.learned.marks import MARK, Automaton, add_mark, mark_phrases, mark_types, symbol_of
+from entendre.engines.learned.marks import (
+    MARK,
+    Automaton,
+    Phrases,
+    add_mark,
+    mark_phrases,
+    mark_types,
+    symbol_of,
+)
 from entendre.maths.arrays import Floats, Ints, Keys, Longs, Table
 from entendre.maths.compiled import inner, kernel, leaf
-from entendre.maths.sparse import Sparse
-from entendre.words.tokeniser import extend_key
-from entendre.words.vectors import Pieces, embed
+from entendre.words.tokeniser import JOINED, extend_key
+from entendre.words.vectors import PIECE, PIECES_A_WORD, cut_word
 
 # A word's facts, each a key; 0 is no fact. Those before FORM tell which word it is.
-WORD, STEM, PREFIX, SUFFIX, RARITY, FORM, GAP, FACTS = range(8)
+WORD, PREFIX, SUFFIX, FORM, FACTS = range(5)
 _PROMPT_WORDS = 40  # the last ones, where the question is
 
 
 class Lexicon(NamedTuple):
     """What is fixed before training starts."""
 
-    pieces: Pieces
-    phrases: Sparse
+    piece_slots: Longs
+    piece_squares: Floats
+    phrases: Phrases
     automaton: Automaton
 
 
@@ -29,7 +38,7 @@ class Observation(NamedTuple):
     """One text, with the context of its turn."""
 
     facts: Keys  # (words, FACTS)
-    vectors: Floats  # (words, dimensions)
+    pieces: Table
     marks: Table
     expected: Keys
     prompt: Keys
@@ -43,21 +52,21 @@ def observe(lexicon: Lexicon, batch: Batch, turn: int, text: int) -> Observation
     prompt = batch.first[row[TEXTS] + 1] - batch.first[row[TEXTS]] if row[PROMPTED] else 0
     seen = Observation(
         np.empty((size, FACTS), np.uint64),
-        np.zeros((size, lexicon.pieces.table.shape[1]), np.float32),
+        np.empty(size * PIECES_A_WORD, PIECE),
         np.empty(16 * size + (row[ALLOWED] - row[SPANS]) // 5, MARK),
         np.empty(row[SPANS] - row[EXPECTS], np.uint64),
         np.empty(min(prompt, _PROMPT_WORDS), np.uint64),
     )
-    count = _fill(lexicon, batch, turn, text, seen)
-    return Observation(seen.facts, seen.vectors, seen.marks[:count], seen.expected, seen.prompt)
+    pieces, marks = _fill(lexicon, batch, turn, text, seen)
+    return Observation(seen.facts, seen.pieces[:pieces], seen.marks[:marks], seen.expected, seen.prompt)
 
 
 @kernel
-def facts_of(lexicon: Lexicon, batch: Batch, turns: Longs) -> Keys:
-    """Every fact and key of context in these distinct turns, once for each time that it occurs."""
+def facts_of(lexicon: Lexicon, batch: Batch, turns: int) -> Keys:
+    """Every fact and key of context in the first `turns`, once for each time that it occurs."""
     keys = np.empty(FACTS * len(batch.words) + len(batch.numbers), np.uint64)
     count = 0
-    for turn in turns:
+    for turn in range(turns):
         seen = observe(lexicon, batch, turn, batch.turns[turn, TEXTS] + batch.turns[turn, PROMPTED])
         for run in (seen.facts.ravel(), seen.expected, seen.prompt):
             for key in run:
@@ -67,8 +76,8 @@ def facts_of(lexicon: Lexicon, batch: Batch, turns: Longs) -> Keys:
 
 
 @leaf
-def _fill(lexicon: Lexicon, batch: Batch, turn: int, text: int, seen: Observation) -> int:
-    facts, vectors, marks, expected, prompt = seen
+def _fill(lexicon: Lexicon, batch: Batch, turn: int, text: int, seen: Observation) -> tuple[int, int]:
+    facts, pieces, marks, expected, prompt = seen
     row = batch.turns[turn]
     words = batch.words[batch.first[text] : batch.first[text + 1]]
     for at in range(len(expected)):
@@ -87,18 +96,20 @@ def _fill(lexicon: Lexicon, batch: Batch, turn: int, text: int, seen: Observatio
         facts[at, FORM] = symbol_of(lexicon.automaton, words[at].key, words[at].shape)
     count = mark_types(lexicon.automaton, facts[:, FORM], marks, count)
 
+    cut = 0
     for at in range(len(words)):
         word = words[at]
         letters = batch.letters[word.low : word.high]
-        rarity = embed(lexicon.pieces, letters, word.key, vectors, at)
-        facts[at, RARITY] = extend_key(np.uint64(RARITY << 32), rarity)
+        found = cut_word(lexicon.piece_slots, lexicon.piece_squares, letters, word.key, at, pieces[cut:])
+        # Names are rare words: they have several pieces, or one from far down the table.
+        rarity = int(math.log(pieces[cut].row + 1.0) * 1.5) if found == 1 else 20 + min(found, 3)
+        cut += found
         facts[at, WORD] = word.key
-        facts[at, STEM] = _affix(np.uint64(STEM), letters[:5])
-        facts[at, PREFIX] = _affix(np.uint64(PREFIX), letters[:3])
+        facts[at, PREFIX] = _affix(np.uint64(PREFIX), letters[:4])
         facts[at, SUFFIX] = _affix(np.uint64(SUFFIX), letters[max(len(letters) - 3, 0) :])
-        facts[at, FORM] = extend_key(word.shape + np.uint64(FORM << 32), facts[at, FORM])
-        facts[at, GAP] = extend_key(np.uint64(GAP << 32), np.int32(word.gap))
-    return mark_phrases(lexicon.phrases, words, batch.letters, marks, count)
+        form = facts[at, FORM] if facts[at, FORM] else np.uint64(1000 + rarity)
+        facts[at, FORM] = extend_key(word.shape + np.uint64((FORM << 32) + (word.gap == JOINED)), form)
+    return cut, mark_phrases(lexicon.phrases, words, batch.letters, marks, count)
 
 
 @leaf

@@ -31,7 +31,11 @@ def off_topic(language: str, texts: Sequence[str]) -> list[str]:
     known = {word[:5] for text in texts for word in text.casefold().split()} if len(texts) > 2000 else set()
     known |= {word.folded[:5] for words in split_all(texts[:: len(texts) // 2000 + 1]) for word in words}
     topical = [{word for word in words if counts[word] < _COMMON} for words in spoken]
-    return [sentence for sentence, words in zip(sentences, topical, strict=True) if 2 * len(words & known) < len(words)]
+    return [
+        sentence
+        for sentence, words in zip(sentences, topical, strict=True)
+        if 2 * len(words & known) < len(words)
+    ]
 
 
 def fit_rejection(strengths: Floats, stray: Sequence[bool], with_examples: bool) -> Floats:
@@ -41,6 +45,8 @@ def fit_rejection(strengths: Floats, stray: Sequence[bool], with_examples: bool)
     # Both kinds weigh the same in the fit, which makes the most of few points; the share then shifts the odds.
     weights = np.where(outside, max((~outside).sum(), 1) / max(outside.sum(), 1), 1.0)
     weights *= min(1.0, 4 * max(outside.sum(), 1) / max((~outside).sum(), 1))
-    fitted = fit_logistic(strengths, outside, (*_PRIOR[:-1], 0.0), _FIRMNESS, weights) if outside.any() else _PRIOR
+    fitted = (
+        fit_logistic(strengths, outside, (*_PRIOR[:-1], 0.0), _FIRMNESS, weights) if outside.any() else _PRIOR
+    )
     shift = np.log(share / (1 - share)) if outside.any() else 0.0
     return np.array([*fitted[:-1], fitted[-1] + shift], np.float32)

@@ -1,6 +1,6 @@
 """A conditional random field that tags the words of one frame with the labels that the frame may hold.
 
-A part's score at a word is an inner product with the encoder's output, plus sparse weights for the words
+A tag's score at a word is an inner product with the encoder's output, plus hashed weights for the words
 around it. A mark adds a weight to its own attribute's tags; all attributes share that weight, so it is
 learned from a handful of examples.
 """
@@ -10,17 +10,17 @@ from typing import NamedTuple
 import numpy as np
 
 from entendre.engines.learned.encoder import place_in
-from entendre.engines.learned.labels import HELD, MOVE, PART, PARTS, ROW, TAG, Layout
+from entendre.engines.learned.labels import COLUMN, HELD, MOVE, ROW, TAG, Layout
 from entendre.engines.learned.marks import GIVEN, TYPED
-from entendre.engines.learned.observation import FORM, RARITY, STEM, SUFFIX, WORD, Observation
+from entendre.engines.learned.observation import FORM, SUFFIX, WORD, Observation
 from entendre.maths.arrays import Floats, Ints, Keys, Table
 from entendre.maths.compiled import inner, leaf
 from entendre.maths.decoder import Moves, search
-from entendre.maths.linear import dot
-from entendre.maths.sparse import Sparse, add_scores
+from entendre.maths.hashed import add_scores
+from entendre.maths.linear import multiply
 from entendre.words.tokeniser import extend_key
 
-CUES = 24  # at one word, at most
+CUES = 23  # at one word, at most
 _ONES = np.ones(CUES, np.float32)
 _WIDTH = 24
 
@@ -28,8 +28,8 @@ _WIDTH = 24
 class Tagger(NamedTuple):
     """The weights."""
 
-    parts: Floats  # (parts, encoder outputs)
-    sparse: Sparse
+    matrices: Floats  # for each holder, (encoder outputs, its tags and their padding), flattened
+    hashed: Floats
     moves: Floats
     trust: Floats  # by a mark's source, for one word and for several
     types: Ints  # each attribute's type, or -1
@@ -50,24 +50,57 @@ def cues_at(seen: Observation, holder: int, low: int, high: int, word: int, cues
     cues[6], cues[7] = extend_key(before, here), extend_key(here, after)
     cues[8] = extend_key(cues[4], before)
     cues[9] = facts[word, FORM]
-    cues[10] = facts[word, RARITY]
-    count = 11
-    for index in range(count):
-        cues[index] = extend_key(cues[index], np.uint64(holder * 32 + index))
-    cues[count], cues[count + 1] = here, facts[word, SUFFIX]
-    cues[count + 2] = facts[word, STEM]
-    count += 3
+    cues[10] = facts[word, SUFFIX]
+    cues[11], cues[12] = extend_key(before, cues[9]), extend_key(cues[9], after)
+    count = 13
+    for typed in (False, True):
+        longest = _longest_mark(seen.marks, word, typed)
+        if longest >= 0:
+            mark = seen.marks[longest]
+            cues[count] = 2 * (4 * mark.what + place_in(mark.low, mark.high, word)) + typed
+            # The words on either side of a value tell its role, to each of its words.
+            cues[count + 1] = extend_key(
+                facts[mark.low - 1, WORD] if mark.low else edge, 2 * mark.what + typed
+            )
+            following = facts[mark.high, WORD] if mark.high < len(facts) else edge
+            cues[count + 2] = extend_key(~following, 2 * mark.what + typed)
+            count += 3
     for key in seen.expected[:4]:
         cues[count] = key
         count += 1
+    for index in range(count):
+        cues[index] = extend_key(cues[index], holder * CUES + min(index, 13))
     return count
+
+
+@leaf
+def _longest_mark(marks: Table, word: int, typed: bool) -> int:
+    best, most = -1, 0
+    for index in range(len(marks)):
+        mark = marks[index]
+        if mark.low <= word < mark.high and mark.source != GIVEN and (mark.source == TYPED) == typed:
+            weight = 1000 * (mark.high - mark.low) + min(mark.count, 999)
+            if weight > most:
+                best, most = index, weight
+    return best
 
 
 @leaf
 def trusts(layout: Layout, tagger: Tagger, label: int, source: int, what: int) -> bool:
     """Whether a mark speaks for a label."""
     attribute = layout.attribute[label]
-    return bool(attribute >= 0 and source != GIVEN and what == (tagger.types[attribute] if source == TYPED else attribute))
+    return bool(
+        attribute >= 0
+        and source != GIVEN
+        and what == (tagger.types[attribute] if source == TYPED else attribute)
+    )
+
+
+@inner
+def matrix_of(layout: Layout, matrices: Floats, holder: int, outputs: int) -> Floats:
+    """A view of one holder's weights."""
+    start, stop = layout.first[holder, COLUMN], layout.first[holder + 1, COLUMN]
+    return matrices[start * outputs : stop * outputs].reshape(outputs, stop - start)
 
 
 @inner
@@ -75,37 +108,23 @@ def emissions(
     layout: Layout, tagger: Tagger, seen: Observation, outputs: Floats, holder: int, low: int, high: int
 ) -> Floats:
     """The score of each of the holder's tags, at each word from `low` to `high`."""
-    emit = np.empty((high - low, layout.first[holder + 1, TAG] - layout.first[holder, TAG]), np.float32)
-    scores = np.zeros(len(tagger.parts), np.float32)
-    _emit(layout, tagger, seen, outputs, holder, low, emit, scores, np.empty(CUES, np.uint64))
+    matrix = matrix_of(layout, tagger.matrices, holder, outputs.shape[1])
+    emit = np.zeros((high - low, matrix.shape[1]), np.float32)
+    multiply(emit, outputs[low:high], matrix)
+    _add_cues(layout, tagger, seen, holder, low, emit, np.empty(CUES, np.uint64))
     return emit
 
 
 @leaf
-def _emit(
-    layout: Layout,
-    tagger: Tagger,
-    seen: Observation,
-    outputs: Floats,
-    holder: int,
-    low: int,
-    emit: Floats,
-    scores: Floats,
-    cues: Keys,
+def _add_cues(
+    layout: Layout, tagger: Tagger, seen: Observation, holder: int, low: int, emit: Floats, cues: Keys
 ) -> None:
     start, stop = layout.first[holder], layout.first[holder + 1]
-    parts, tag_parts = layout.parts[start[PART] : stop[PART]], layout.tag_parts[start[TAG] : stop[TAG]]
     high = low + len(emit)
     for word in range(low, high):
-        for part in parts:
-            scores[np.uint32(part)] = dot(outputs, word, tagger.parts, part)
-        add_scores(tagger.sparse, cues[: cues_at(seen, holder, low, high, word, cues)], _ONES, scores)
-        scores[0] = 0
-        for tag in range(len(tag_parts)):
-            total = np.float32(0)
-            for column in range(PARTS):
-                total += scores[np.uint32(tag_parts[tag, column])]
-            emit[word - low, tag] = total
+        add_scores(
+            tagger.hashed, cues[: cues_at(seen, holder, low, high, word, cues)], _ONES, emit, word - low
+        )
     for index in range(len(seen.marks)):
         mark = seen.marks[index]
         if low <= mark.low and mark.high <= high:

@@ -4,16 +4,22 @@ They teach that a role is told by the words around a value, and not by the value
 """
 
 import random
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 
 from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.learned.chunks import Chunk
 from entendre.engines.learned.labels import Label
+from entendre.engines.learned.marks import LISTED
 from entendre.records import Record
+from entendre.values import find
 
 _SWAP_VALUE = 0.5
 _SWAP_FRAME = 0.25
+_ANY_DAY = datetime(2001, 1, 1)  # Only where a value stands matters here.
+_DECOY = 0.4
 _FROM_LIST = 0.5
 _LONGEST_CORE = 6  # words
 
@@ -22,7 +28,12 @@ class Variation:
     """Holds what may be swapped for what."""
 
     def __init__(
-        self, records: Sequence[Record], roots: Sequence[Chunk], dictionary: Dictionary, fixed: set[str], seed: int
+        self,
+        records: Sequence[Record],
+        roots: Sequence[Chunk],
+        dictionary: Dictionary,
+        fixed: set[str],
+        seed: int,
     ) -> None:
         """`fixed` names the attributes whose values must stay."""
         self._random = random.Random(seed)
@@ -30,32 +41,52 @@ class Variation:
         self._listed = dictionary.listed()
         known = {name: {phrase.casefold() for phrase in run} for name, run in self._listed.items()}
         self._cores: dict[tuple[str, str], tuple[int, int]] = {}
-        self._values: dict[str, list[str]] = defaultdict(list)
-        self._wholes: dict[Label, list[tuple[str, Chunk]]] = defaultdict(list)
-        for record, root in zip(records, roots, strict=True):
+        self._values: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._wholes: dict[Label, list[tuple[int, str, Chunk]]] = defaultdict(list)
+        self._donors: list[int] = []
+        for index, (record, root) in enumerate(zip(records, roots, strict=True)):
             text = record.text or ""
             for chunk in root.walk():
-                self._wholes[chunk.label].append((text, chunk))
+                self._wholes[chunk.label].append((index, text, chunk))
             for segment in record.segments:
                 name, said = segment.attribute, text[segment.start or 0 : segment.end or 0]
                 bare = name in dictionary.plain and segment.mode == "+"
                 labelled = {segment.value.casefold()} if isinstance(segment.value, str) else set()
-                if core := (0, len(said)) if bare and said else _core(said, known.get(name, set()), labelled):
+                core = (0, len(said)) if bare and said else _core(said, known.get(name, set()), labelled)
+                if not core and (kind := dictionary.attributes[name].type):
+                    matches = find(kind, said, language=dictionary.language, now=_ANY_DAY)
+                    core = (
+                        matches[0][:2] if len(matches) == 1 and not isinstance(matches[0][2], dict) else None
+                    )
+                if core:
                     self._cores[name, said] = core
-                    self._values[name].append(said[slice(*core)])
+                    self._values[name].append((index, said[slice(*core)]))
 
-    def vary(self, text: str, root: Chunk) -> tuple[str, Chunk]:
-        """A variant of an example."""
+    def vary(self, text: str, root: Chunk) -> tuple[str, Chunk, list[int]]:
+        """A variant of an example, and the examples that it borrows from."""
+        self._donors = []
         pieces: list[str] = []
         varied = self._copy(text, root, 0, pieces)
-        return "".join(pieces), varied
+        return "".join(pieces), varied, self._donors
+
+    def decoys(
+        self, text: str, root: Chunk, attributes: Mapping[str, int]
+    ) -> list[tuple[int, int, int, int, int]]:
+        """Now and then, a mark that says a word of no segment is listed, as "will" is in a list of names."""
+        leaves = [chunk for chunk in root.walk() if chunk.label.attribute]
+        listed = [name for chunk in leaves if (name := chunk.label.attribute) in self._listed and name]
+        if not listed or self._random.random() >= _DECOY:
+            return []
+        start, end = self._random.choice([word.span() for word in re.finditer(r"\w+", text)] or [(0, 0)])
+        outside = not any(chunk.start < end and start < chunk.end for chunk in leaves)
+        return [(0, start, end, LISTED, attributes[self._random.choice(listed)])] if outside else []
 
     def _copy(self, text: str, chunk: Chunk, start: int, pieces: list[str], depth: int = 0) -> Chunk:
         if chunk.label.attribute:
             pieces.append(self._words(text[chunk.start : chunk.end], chunk.label))
             return Chunk(chunk.label, start, start + len(pieces[-1]))
         if 0 < depth < 3 and not self._fixed and self._random.random() < _SWAP_FRAME:
-            text, chunk = self._random.choice(self._wholes[chunk.label])
+            text, chunk = self._borrow(chunk.label)
         children, read, written = [], chunk.start, start
         for child in chunk.children:
             pieces.append(text[read : child.start])
@@ -69,16 +100,27 @@ class Variation:
         if name in self._fixed or self._random.random() >= _SWAP_VALUE:
             return said
         if core := self._cores.get((name, said)):
-            from_list = name in self._listed and self._random.random() < _FROM_LIST
-            return said[: core[0]] + choose((self._listed if from_list else self._values)[name]) + said[core[1] :]
+            if name in self._listed and self._random.random() < _FROM_LIST:
+                value = choose(self._listed[name])
+            else:
+                donor, value = choose(self._values[name])
+                self._donors.append(donor)
+            return said[: core[0]] + value + said[core[1] :]
         # The words may hold the role or the mode ("from Monday", "no pool"), so only the same label's will do.
-        text, chunk = choose(self._wholes[label])
+        text, chunk = self._borrow(label)
         return text[chunk.start : chunk.end]
+
+    def _borrow(self, label: Label) -> tuple[str, Chunk]:
+        donor, text, chunk = self._random.choice(self._wholes[label])
+        self._donors.append(donor)
+        return text, chunk
 
 
 def _core(said: str, *known: set[str]) -> tuple[int, int] | None:
     """The longest run of words that is a known value."""
-    starts = [at for at in range(len(said)) if not said[at].isspace() and (at == 0 or not said[at - 1].isalnum())]
+    starts = [
+        at for at in range(len(said)) if not said[at].isspace() and (at == 0 or not said[at - 1].isalnum())
+    ]
     ends = [at + 1 for at in range(len(said)) if not said[at + 1 : at + 2].isalnum()]
     runs = [(start, end) for start in starts[:_LONGEST_CORE] for end in ends[-_LONGEST_CORE:] if start < end]
     found = [run for run in runs if any(said[slice(*run)].casefold() in values for values in known)]
