@@ -155,10 +155,13 @@ def test_n_best_and_probabilities_agree_with_enumeration(name, seed):
             inner = weight / sum(weights[other] for other in weights if frames[other] == frames[pairs])
             expected[pairs] = inner * outer[frames[pairs]] / sum(outer.values())
 
-    found = network.decode(observed, allowed, 5, EXACT)
-    assert [share for share, _ in found] == pytest.approx(sorted(expected.values())[::-1][:5], rel=1e-3)
+    found = network.decode(observed, allowed, 7, EXACT)
+    assert [share for share, _ in found] == pytest.approx(
+        [*sorted(expected.values())[::-1], *[0] * 7][: len(found)], rel=1e-3, abs=1e-9
+    )
+    assert len(found) >= min(len(expected), 7)
     for share, pairs in found:
-        assert share == pytest.approx(expected[tuple(pairs)], rel=1e-3)
+        assert share == pytest.approx(expected.get(tuple(pairs), 0), rel=1e-3, abs=1e-9)
 
 
 @networks

@@ -5,8 +5,9 @@ from frames.building import drawn, pizzeria, turn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import entendre
 from entendre import limits
-from entendre.domain import Domain, ElementType, FrameType
+from entendre.domain import Corpus, Domain, ElementType, FrameType, Rules
 from entendre.errors import EntendreError
 from entendre.frames.composers import annotate, train_composer
 from entendre.records import Record, Segment, walk
@@ -168,6 +169,15 @@ def test_rules_cannot_include_a_file(tmp_path):
     (tmp_path / "more.lp").write_text(LINK)
     with pytest.raises(EntendreError, match="no directives"):
         trees(f'%* *% #include "{tmp_path / "more.lp"}".')
+
+
+def test_rules_inside_a_model_file_are_checked_on_loading():
+    model = entendre.train(Corpus(records=[ORDER], domain=pizzeria(LINK)), engine="2+1")
+    assert drawn(entendre.Model.from_bytes(model.to_bytes()).parse(ORDER.text).frames) == LINKED
+    assert b"shop" not in model.to_bytes()
+    model._pipeline.composer.rules = [Rules("#script (python) #end.")]
+    with pytest.raises(EntendreError, match="no directives"):
+        entendre.Model.from_bytes(model.to_bytes())
 
 
 def test_an_action_on_the_wrong_kind_of_node_names_its_rule():

@@ -32,7 +32,8 @@ from entendre.maths.ngrams import NGrams, check_ngrams, log_probabilities
 from entendre.records import Frame, Record, Result
 
 Decoded = list[tuple[float, Ints]]  # sequences of pairs, one for each stretch, with their probabilities
-_PATHS_A_TREE = 4  # sequences that differ only on `null` stretches can give the same tree
+_PATHS_A_TREE = 6  # sequences that differ only on `null` stretches can give the same tree
+_FAINT = 0.05  # of the best sequence's probability
 _BEAM = Beam()
 _LAST_RESORT = -100.0  # in nats
 
@@ -63,7 +64,7 @@ class Network(Struct, dict=True):
         return cls(variables, recomposer, chain, emissions, *cls._own_tables(variables, observed, hidden))
 
     def compose(self, readings: Sequence[Result | Record], n: int, beam: Beam = _BEAM) -> list[Proposals]:
-        """Each reading's `n` best trees. A tree has the probability of its likeliest sequence of classes."""
+        """Each reading's `n` best trees. A tree's probability sums those of its best sequences."""
         owners: list[tuple[int, float]] = []
         projected: list[Projected] = []
         for index, (reading, stretches) in enumerate(zip(readings, cut(readings), strict=True)):
@@ -72,15 +73,17 @@ class Network(Struct, dict=True):
             intent = reading.intent or None
             observed = self.variables.observe([stretches])
             allowed = self.variables.allowed(observed.concepts[:, 0], intent)
-            for probability, pairs in self.decode(observed, allowed, 1 + _PATHS_A_TREE * (n - 1), beam):
+            for probability, pairs in self.decode(observed, allowed, _PATHS_A_TREE * n, beam):
                 owners.append((index, probability))
                 projected.append(
                     (stretches, [self.variables.branches[pair] for pair in pairs.tolist()], intent)
                 )
         found: list[dict[Any, tuple[float, list[Frame]]]] = [{} for _ in readings]
         for (index, probability), frames in zip(owners, self.recomposer.recompose(projected), strict=True):
-            found[index].setdefault(shape(frames) if n > 1 else (), (probability, frames))
-        return [list(trees.values())[:n] or [(1.0, [])] for trees in found]
+            key = shape(frames)
+            summed, frames = found[index].get(key, (0.0, frames))
+            found[index][key] = min(summed + probability, 1.0), frames
+        return [sorted(trees.values(), key=lambda each: -each[0])[:n] or [(1.0, [])] for trees in found]
 
     def rank(self, turn: Result | Record, proposals: Sequence[list[Frame]]) -> Proposals:
         """Another system's trees for this turn's segments, best first, with probabilities that sum to 1."""
@@ -139,7 +142,7 @@ class Compact(Network, tag="compact"):
 
     def decode(self, observed: Observed, allowed: Table, n: int, beam: Beam) -> Decoded:
         emit = self.emissions.of_all(observed, len(self.variables.first))
-        return best_sequences(self._search_first(emit, allowed, beam), n)
+        return _notable(best_sequences(self._search_first(emit, allowed, beam), n), n)
 
 
 class _Paired(Network):
@@ -183,7 +186,7 @@ class _Paired(Network):
         moves = decoder.Moves(rows, entered.astype(np.int32), scores, self._transitions[hidden[:-1, 0], -1])
         return [
             (share, kept[found].astype(np.int32))
-            for share, found in best_sequences(trellis(emit, moves, beam), n)
+            for share, found in _notable(best_sequences(trellis(emit, moves, beam), n), n)
         ]
 
 
@@ -216,12 +219,19 @@ class TwoLevel(_Paired, tag="two-level"):
         emit = self.frames.of_all(observed, len(self.variables.first))
         found = [
             (outer * inner, pairs)
-            for outer, frames in best_sequences(self._search_first(emit, allowed, beam), n)
+            for outer, frames in _notable(best_sequences(self._search_first(emit, allowed, beam), n), n)
             for inner, pairs in self._search_pairs(
                 observed, allowed & (self.variables.pairs[:, 0] == frames[:, None]), n, beam
             )
         ]
-        return sorted(found, key=lambda each: -each[0])[:n]
+        return _notable(sorted(found, key=lambda each: -each[0])[:n], n)
+
+
+def _notable(sequences: Decoded, n: int) -> Decoded:
+    """Without the faint ones, when a single tree is wanted: they would cost time, and add little to it."""
+    if n > _PATHS_A_TREE:
+        return sequences
+    return [each for each in sequences if each[0] >= _FAINT * sequences[0][0]]
 
 
 def _before(hidden: Ints, observed: Observed) -> Table:

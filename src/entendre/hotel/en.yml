@@ -246,7 +246,7 @@ parts:
 
 intents:
   book:
-    - samples: 45
+    - samples: 42
       examples: |
         <hello> <want> <room> <place> (<when>|<long>|) (<who>|<wish>|) <please>
         <hello> <want> <room> (<who>|) (<when>|<long>) (<place>|) (<wish>|)
@@ -255,7 +255,7 @@ intents:
         (<room>|<hotel>) <any> (<any>|) <please>
         <any> <please>
         (<yes>|<no> make it|and|actually|rather) <any> (<any>|)
-    - samples: 25
+    - samples: 22
       examples: |
         <hello> (<want>|) (<room>|<hotel>) <please>
         (<want>|) <room> and (<room>|[<n>](rooms) [(singles|doubles)](room-type)) (<any>|)
@@ -264,6 +264,9 @@ intents:
         (I arrive|we arrive|we're arriving|arriving|checking in|check in) (on|) [<one-day>](date/arrival) ((around|at) [<hour>](time/arrival)|) (and (leave|leaving|we leave|checking out|check out) (on|) [<one-day>](date/departure)|<long>|)
         (<room>|||) (under the name|it's under the name|in the name of|my name is|the name is) (Mr|Mrs||) <surname>(, I'll pay by {payment}|||)
         (<room>|<hotel>|<place>)(,|) <ideally>
+        (<want>|) (<hotel>|<room>) (near|close to|next to) <spot> (in <town>|)
+        (<yes>|||) (I'll take|we'll take|I'll go for|I choose|I prefer) <that> <please>
+        ([book](command=book)|<want>) <room> (in <town>|) for [<one-day>](date)
     - samples: 12
       examples: |
         (I'm going|we're going|I'm travelling|we are coming) to <town> (on [<one-day>](date)|<when>|<long>)
@@ -273,7 +276,7 @@ intents:
         (I arrive|we'll arrive|we will be there|I'll get there) (around|at) [<hour>](time/arrival)
         ((we are|we're|we will be) ([<n>](guests)|[<n> people](guests)|<family>)|there (are|will be) [<n>](guests) of us)
         (I'm staying|we'll stay|we are staying|I will spend) [<n> nights](nights) (<place>|)
-        (<no>|) [not (in|) {city}](-city)(,|) <rather> (in|) <town>
+        (<no>|) ([not (in|) {city}](-city)(,|) <rather> (in|) <town>|[not (in|) {city}](-city), <town>|[not the {hotel-name}](-hotel-name), the {hotel-name})
         (in <town>|<town>)(,| but| and) [not (in|) {city}](-city)
         [<one-day>](date)(,| but| and) [not <one-day>](-date)
         (<no>|) ([not <n> nights](-nights), <rather> [<n> (nights|)](nights)|[not <n> rooms](-rooms), <rather> [<n>](rooms))
@@ -291,6 +294,8 @@ intents:
         <i-want> (uh|um|er|like|just|only) <room> (uh|) <any>
         <room> <place>(,| and) <is-there> (a [(pool|restaurant)](?facility)|[(parking|wifi)](?facility)) <mark>
         (<room>|<hotel>) <place>(,|) (<service>|<when>)(,|) [<budget>](price)
+        <want> (<room>|<hotel>) (in <town>|) [in <month>](date)
+        (<room>|<hotel>|) in <town> or (in|) <town>
         (<room>|<hotel>) <place> [<days>](date), [no {facility}](-facility)
     - {expects: nights, samples: 6, text: "[<n>](nights)"}
     - {expects: guests, samples: 6, text: "[<n>](guests)"}
@@ -300,6 +305,7 @@ intents:
       examples: |
         (and|<hello>) <is-there> (a [(pool|swimming pool|spa|restaurant|bar|lift|gym|sauna|shuttle|car park)](?facility)|(free|any|) [(wifi|parking)](?facility)) <there> <mark>
         (and|) ([how much](?price=null) (is|is it for|for|does it cost for|would it be for)|[(what is|what's) the (price|rate|cost)](?price=null) (of|for)) (<room>|<room>|the room|[<n> nights](nights)|<that>|{meal}|{facility}) (<place>|<long>|) <mark>
+        (do you have|do you have|have you got|would you have) (<room>|[a room](rooms=1)) (for [(tonight|tomorrow|<weekday>)](date)|<when>|<place>|<who>) <mark>
         (do you have|have you got|is there|are there) (<room>|any rooms|anything) [(available|available|vacant)](?topic=availability) (<when>|<place>) <mark>
     - samples: 8
       examples: |
@@ -317,7 +323,6 @@ intents:
         (which is|which one is|which hotel is|what's) the [(cheapest|closest|nearest)](?comparative) (<place>|) <mark>
         [how much](?price/night=null) (is it|) (a night|per night) (<place>|<who>|) <mark>
         ([how much](?price=null) (is it|does it cost|is that|will it be|)|[what (is the price|are your rates)](?price=null)) <mark>
-        (do you have|have you got|would you have) <room> (<when>|<place>|<who>) <mark>
         [how much](?price=null) (does|do|would) (<room>|it|the room|{meal}) cost (<place>|<long>|) <mark>
         (do you have|are there|is there) any [(vacancies|availability)](?topic) (<when>|<who>) <mark>
   change:

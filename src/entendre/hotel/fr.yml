@@ -256,7 +256,7 @@ parts:
 
 intents:
   book:
-    - samples: 45
+    - samples: 42
       examples: |
         <hello> <want> <room> <place> (<when>|<long>|) (<who>|<wish>|) <please>
         <hello> <want> <room> (<who>|) (<when>|<long>) (<place>|) (<wish>|)
@@ -265,7 +265,7 @@ intents:
         (<room>|<hotel>) <any> (<any>|) <please>
         <any> <please>
         (<yes>|<no> plutôt|et|plutôt|alors) <any> (<any>|)
-    - samples: 25
+    - samples: 22
       examples: |
         <hello> (<want>|) (<room>|<hotel>) <please>
         (<want>|) <room> et (<room>|[<n>](rooms) [(simples|doubles)](room-type)) (<any>|)
@@ -274,6 +274,9 @@ intents:
         (j'arrive|nous arrivons|on arrive|arrivée|j'arriverai) [<one-day>](date/arrival) ((vers|à) [<hour>](time/arrival)|) (et (je repars|on repart|nous partons|départ) [<one-day>](date/departure)|<long>|)
         (<room>|||) (au nom de|c'est au nom de|je m'appelle|mon nom est) (monsieur|madame||) <surname>(, je paie par {payment}|||)
         (<room>|<hotel>|<place>)(,|) <ideally>
+        (<want>|) (<hotel>|<room>) (près|proche|à côté) <spot> (de <town>|à <town>|)
+        (<yes>|||) (je prends|je vais prendre|on prend|je choisis|je préfère) <that> <please>
+        (<want>|) <room> (à <town>|) (pour|) [<one-day>](date)
     - samples: 12
       examples: |
         (je vais|nous allons|on va|je serai|je me rends) à <town> ([<one-day>](date)|<when>|<long>)
@@ -299,6 +302,8 @@ intents:
         (pour|) ([<n>](-rooms), non, [<n> chambres](rooms)|[<n>](-nights), (non|pardon), [<n> nuits](nights)|[<n>](-guests), euh non, [<n> personnes](guests))
         <want> (euh|heu|ben|donc|juste|aussi) <room> (euh|) <any>
         <room> <place>(,| et) <is-there> (un [(parking|restaurant)](?facility)|une [piscine](?facility)|le [wifi](?facility)) <mark>
+        (<room>|<hotel>|) à <town> ou (à|) <town>
+        (je vais|je serai|je dors|on descend) à <town> [<weekday>](date)
         (<room>|<hotel>) <place>(,|) <service>(,|) [<budget>](price)
         (<no>|) (vous n'auriez pas|il n'y a pas|vous n'avez rien de|auriez-vous) (quelque chose de|un hôtel|un peu|) {comparative} <mark>
     - {expects: nights, samples: 6, text: "[<n>](nights)"}
