@@ -62,6 +62,7 @@ def main() -> None:
     parser = argument_parser(__doc__)
     parser.add_argument("--split", default="test", choices=["dev", "test"])
     parser.add_argument("--corpora", nargs="+", default=CORPORA, choices=CORPORA)
+    parser.add_argument("--heard", help="records whose `asr` goes to the test records with the same text")
     given = parser.parse_args()
     data: Path = given.data
     corpora = {
@@ -79,7 +80,10 @@ def main() -> None:
         ["corpus", "network", "words", "concepts", "cs or x", "cse", "pairs", "ms a turn"],
         (row for name, pair in corpora.items() for row in network_costs(name, *pair)),
     )
+    heard = {each.text: each.asr for each in formats.read([given.heard]).records} if given.heard else {}
     for name, (train, test) in corpora.items():
+        for record in test.records:
+            record.asr = heard.pop(record.text, None)
         print(
             f"\n### Table 7 on {name}\n\n{table7(train, test, vectors=given.vectors).markdown()}", flush=True
         )
