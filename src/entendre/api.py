@@ -61,8 +61,13 @@ class Model:
         """The meaning of a text or a record. `context` fills in whatever the record's own leaves out."""
         if nbest != 1 or evidence:
             check_options(nbest, evidence)
-        record, checked = self._open(turn, to_context(context), evidence)
-        return _echoed(record, checked, self._pipeline.understand([checked], nbest)[0])
+        record = None
+        if type(turn) is str and context is None and evidence is None and len(turn) <= limits.WORDS:
+            checked = Turn(turn, Call())
+        else:
+            record, checked = self._open(turn, to_context(context), evidence)
+        [result] = self._pipeline.understand([checked], nbest)
+        return _echoed(record, checked, result) if record or checked.call.consulted else result
 
     @overload
     def parse_many(
@@ -225,6 +230,10 @@ def train(
     for note in corpus.notes:
         logging.getLogger("entendre").warning(note)
     spoken = language or corpus.domain.language or "en"
+    if not (language or corpus.domain.language):
+        logging.getLogger("entendre").info(
+            "The data names no language, so it is taken as English; see --language."
+        )
 
     def vectors_for(texts: Sequence[str]) -> Vectors:
         return no_vectors() if vectors == "none" else select(read_pretrained(vectors, spoken), texts)

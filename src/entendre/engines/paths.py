@@ -15,7 +15,7 @@ def read_paths(
     engine: StochasticEngine, turns: Sequence[Turn], dictionary: Dictionary, n: int
 ) -> list[Readings]:
     """Each turn's readings: up to `n` of each of its paths, weighted by the recogniser."""
-    paths = [turn.heard.paths if turn.heard else [(turn.text, 1.0)] for turn in turns]
+    paths = [engine.weigh_paths(turn, dictionary) for turn in turns]
     singles = [replace(turn, text=text) for turn, run in zip(turns, paths, strict=True) for text, _ in run]
     read = iter(engine.read(singles, dictionary, n))
     found = []

@@ -49,10 +49,7 @@ def leaf(function: Function) -> Function:
 
 
 def unchecked(function: Function) -> Function:
-    """A kernel whose arguments always have the types of its first call, called without comparing them.
-
-    For the dozens of arrays of a model, comparing costs more than parsing a sentence.
-    """
+    """A kernel whose arguments always have the types of its first call, called without comparing them."""
     entry: Any = None
 
     def call(*arguments: Any) -> Any:

@@ -9,13 +9,22 @@ import numpy as np
 
 from entendre.maths.arrays import Floats, Ints, Keys
 from entendre.maths.compiled import leaf
-from entendre.maths.lanes import LANES, add_scaled, load, store
+from entendre.maths.lanes import LANES, add_scaled, load, prefetch, store
 from entendre.maths.linear import adagrad
 
 
 @leaf
 def _window(weights: Floats, key: np.uint64, width: int) -> int:
     return int(np.int64(((key >> np.uint64(32)) * np.uint64(weights.shape[1] - width)) >> np.uint64(32)))
+
+
+@leaf
+def expect(weights: Floats, keys: Keys, width: int) -> None:
+    """Start fetching the weights that `add_scores` will need, so that other work hides the wait."""
+    for key in keys:
+        start = _window(weights, key, width)
+        for column in range(0, min(width, 4 * LANES), LANES):
+            prefetch(weights, 0, start + column)
 
 
 @leaf

@@ -69,3 +69,16 @@ def add_scaled(_: Any, total: Any, factor: Any, lanes: Any) -> Any:
         return builder.fadd(arguments[0], product, flags=["contract"])
 
     return _LANES(total, types.float32, lanes), build
+
+
+@intrinsic
+def prefetch(_: Any, matrix: Any, row: Any, column: Any) -> Any:
+    """Start fetching `matrix[row, column]` into the cache."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address, number = _address(context, builder, signature, arguments), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        builder.call(function, [builder.bitcast(address, cgutils.voidptr_t), number(0), number(2), number(1)])
+
+    return types.void(matrix, row, column), build

@@ -22,7 +22,6 @@ from entendre.records import Context, Frame, Result
 
 _PLAUSIBLE = 0.05  # as a share of the best reading's probability
 _OUT_OF_SCOPE = "out_of_scope"  # Rasa bots have an intent of this name, and expect it back.
-_SPARE = 2  # readings beyond those asked for, since some will mean the same
 
 
 class Pipeline(Struct, dict=True):
@@ -47,21 +46,24 @@ class Pipeline(Struct, dict=True):
 
     def understand(self, turns: Sequence[Turn], n: int) -> list[Result]:
         """The result of each turn, with `n` readings at most."""
-        found = self.interpret(turns, n)
-        commands = self.commands
-        for turn, readings in zip(turns, found, strict=True):
-            if turn.segments is None and not readings.empty:
+        found, commands, calibrate = self.interpret(turns, n), self.commands, self.calibration.apply
+        for index, readings in enumerate(found):
+            if turns[index].segments is None and not readings.empty:
                 whole = readings.in_scope[0]
-                if (
-                    commands
-                    and commands.may_join(whole.text)
-                    and (several := commands.separately(turn, whole, self.best))
-                ):
-                    readings.in_scope, readings.stray = [several, *readings.in_scope][:n], 0.0
-                self.calibration.apply(readings.in_scope)
+                if commands and commands.may_join(whole.text):
+                    if several := commands.separately(turns[index], whole, self.best):
+                        readings.in_scope, readings.stray = [several, *readings.in_scope][:n], 0.0
+                calibrate(readings.in_scope)
         if self.composer:
             self._compose(self.composer, turns, found, n)
-        return [rank(one.in_scope, one.stray, n) if one.stray or n > 1 else one.in_scope[0] for one in found]
+        results = []
+        for readings in found:
+            results.append(
+                rank(readings.in_scope, readings.stray, n)
+                if readings.stray or n > 1
+                else readings.in_scope[0]
+            )
+        return results
 
     def best(self, turns: Sequence[Turn]) -> list[Readings]:
         """Each turn's one best reading, uncalibrated."""
@@ -70,12 +72,13 @@ class Pipeline(Struct, dict=True):
     def interpret(self, turns: Sequence[Turn], n: int) -> list[Readings]:
         """Each turn's distinct readings, uncalibrated and best first. There is always one."""
         dictionary, dialogue, engine = self.dictionary, self.dialogue, self.engine
-        asked = n if n == 1 else n + _SPARE
+        asked = n if n == 1 else n + (1 if self._all_plain else 2)  # Some will mean the same.
         if isinstance(engine, LearnedEngine):
             found = engine.read(turns, dictionary, asked)
         else:
             found = read_paths(engine, turns, dictionary, asked)
-        for turn, readings in zip(turns, found, strict=True):
+        for index, readings in enumerate(found):
+            turn = turns[index]
             call, run = turn.call, readings.in_scope
             if not run or (call.context and call.context.intents == [] and self.intents):
                 nothing = Result(

@@ -33,7 +33,7 @@ from entendre.words.vectors import Vectors
 
 ENGINES = ("default", "2+1")
 COMPOSERS = ("learned", *composers.NAMES)
-_SCALES = (0.6, 0.35, 1.0)  # The first is the default: recognisers are too sure of their best path.
+_SCALES = (0.45, 0.3, 0.8)  # The first is the default: recognisers are too sure of their best path.
 _LARGE = 800  # examples, from which one split is held out, and not several folds
 _ENOUGH = 160  # held-out examples for calibration
 _FOLDS = 4

@@ -18,6 +18,7 @@ from entendre.words.heard import hear
 from entendre.words.tokeniser import tokenise
 
 Evidence: TypeAlias = Literal["text", "1best", "nbest", "network", "segments"]
+_FAINT = 0.05  # A path this much less likely than the best is not tagged.
 _PATHS = 4  # of a recogniser's output that are tagged; the turn classifier sees them all
 
 
@@ -71,6 +72,7 @@ def turn_of(
             )
         heard = hear(record.asr, evidence, scale=scale, paths=_PATHS)
         if heard.paths != [("", 1.0)] or evidence or not record.text:
+            heard.paths = [path for path in heard.paths if path[1] >= _FAINT * heard.paths[0][1]]
             return Turn(heard.paths[0][0], call, heard)
     if record.text is None and evidence:
         raise EntendreError(

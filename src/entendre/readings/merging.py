@@ -24,8 +24,8 @@ def distinct(readings: Sequence[Result]) -> list[Result]:
 
 def pooled(readings: Sequence[Result]) -> list[Result]:
     """One reading for each meaning, best first, with the evidence of all the recogniser's paths added up."""
-    found: dict[object, tuple[Result, list[bytes]]] = {}
-    support: dict[bytes, float] = {}
+    found: dict[object, tuple[Result, list[object]]] = {}
+    support: dict[object, float] = {}
     total = 1e-300
     for reading in sorted(readings, key=_CONFIDENCE, reverse=True):
         meanings, weight = _segment_meanings(reading), reading.confidence
@@ -41,22 +41,26 @@ def pooled(readings: Sequence[Result]) -> list[Result]:
     return sorted((reading for reading, _ in found.values()), key=_CONFIDENCE, reverse=True)
 
 
-def _segment_meanings(reading: Result) -> list[bytes]:
+def _segment_meanings(reading: Result) -> list[object]:
     return [
-        _encode((one.mode, one.attribute, one.specifier, _folded(one.value), one.unresolved is True))
+        (
+            one.mode,
+            one.attribute,
+            one.specifier,
+            one.value.casefold() if type(one.value) is str else _encode((one.value, one.unresolved is True)),
+        )
         for one in reading.segments
     ]
 
 
-def _folded(value: object) -> object:
-    return value.casefold().encode(errors="replace") if isinstance(value, str) else value
+def _meaning(reading: Result, segments: list[object]) -> object:
+    frames = reading.frames
+    if len(frames) > 1 or (frames and any([one.frame for one in frames[0].elements])):
+        return frozenset(segments), *[_shape(frame, segments) for frame in frames]
+    return reading.intent, frozenset(segments)
 
 
-def _meaning(reading: Result, segments: list[bytes]) -> object:
-    return reading.intent, frozenset(segments), tuple([_shape(frame, segments) for frame in reading.frames])
-
-
-def _shape(frame: Frame, segments: list[bytes]) -> object:
+def _shape(frame: Frame, segments: list[object]) -> object:
     return frame.name, frozenset(
         [
             (

@@ -3,6 +3,7 @@
 Describing all of Unicode takes a second, so rows are filled as characters turn up.
 """
 
+import re
 import unicodedata
 
 import numpy as np
@@ -23,18 +24,28 @@ _PUNCTUATION = {
     **dict.fromkeys("%‰&@#％", SOLO),
 }
 # Scripts written without spaces: each character is a word.
-_UNSPACED = ("CJK", "IDEOGRAPHIC", "HIRAGANA", "KATAKANA", "HALFWIDTH KATAKANA", "THAI", "LAO", "KHMER")
+_UNSPACED: tuple[str, ...] = (
+    "CJK",
+    "IDEOGRAPHIC",
+    "HIRAGANA",
+    "KATAKANA",
+    "HALFWIDTH KATAKANA",
+    "THAI",
+    "LAO",
+    "KHMER",
+)
 _UNSPACED += ("MYANMAR", "TIBETAN")
 _UNFOLDED = str.maketrans({"œ": "oe", "æ": "ae", "ı": "i", "ø": "o", "ł": "l"})
 _ACCENTS = range(0x300, 0x370)
 _VARIATIONS = range(0xFE00, 0xFE10)
+_BEYOND_ASCII = re.compile(r"[^\0-\x7f]")
 _described: set[str] = set()
 
 
 def code_points(text: str) -> Ints:
     """The text as an array, with each of its characters described in CHARACTERS."""
-    if not text.isascii() and not _described.issuperset(text):
-        _describe(set(text) - _described)
+    if not text.isascii() and (fresh := set(_BEYOND_ASCII.findall(text)) - _described):
+        _describe(fresh)
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
 
 

@@ -62,7 +62,7 @@ class Word(NamedTuple):
 def tokenise(texts: Sequence[str]) -> Words:
     """The words of all the texts, in one compiled call."""
     lengths = np.array(list(map(len, texts)), np.int32)
-    return Words(*_scan(code_points("".join(texts)), lengths, CHARACTERS))
+    return Words(*scan(code_points("".join(texts)), lengths, CHARACTERS))
 
 
 def split_all(texts: Sequence[str]) -> list[list[Word]]:
@@ -87,7 +87,8 @@ def extend_key(key: np.uint64, item: int | np.uint64) -> np.uint64:
 
 
 @kernel
-def _scan(codes: Ints, lengths: Ints, described: Ints) -> tuple[Ints, Table, Ints]:
+def scan(codes: Ints, lengths: Ints, described: Ints) -> tuple[Ints, Table, Ints]:
+    """The fields of `Words`, for texts whose code points stand end to end. `described` is CHARACTERS."""
     first = np.empty(len(lengths) + 1, np.int32)
     table = np.empty(len(codes), WORD)
     letters = np.empty(MOST_LETTERS * len(codes), np.int32)

@@ -16,6 +16,8 @@ from entendre.records import Mode, Record, Result, Segment
 
 _MOST_ACTS = 2_000
 _TAGGER_SHARE = 0.5  # of the opinion on an act whose words were found in every example
+_HEARD_TRUST = 0.6  # The tagger sees a few of a recogniser's paths, and the classifier all.
+_RIVAL = 0.2  # A known value this likely beats one never seen.
 Key: TypeAlias = tuple[str, str, str | None, object]
 
 
@@ -28,9 +30,13 @@ class Act(Struct, array_like=True, frozen=True):
     value: Any
     tagged: float
 
+    def own_value(self) -> Any:
+        """The value, which the caller may change without changing the model."""
+        return json.decode(json.encode(self.value)) if isinstance(self.value, dict | list) else self.value
+
     def segment(self, confidence: float) -> Segment:
         """The act as a segment of the whole turn."""
-        value = json.decode(json.encode(self.value)) if isinstance(self.value, dict | list) else self.value
+        value = self.own_value()
         return Segment(
             mode=self.mode,
             attribute=self.attribute,
@@ -73,37 +79,49 @@ class Repertoire:
 
     def __init__(self, acts: Sequence[Act]) -> None:
         self._acts = acts
-        self._numbers = {key_of(act): number for number, act in enumerate(acts)}
+        self._keys = list(map(key_of, acts))
+        self._numbers = {key: number for number, key in enumerate(self._keys)}
 
     def combine(
-        self, tagged: list[tuple[Result, int]], weights: list[float], classified: dict[int, float], n: int
+        self,
+        tagged: list[tuple[Result, int]],
+        weights: list[float] | None,
+        classified: dict[int, float],
+        n: int,
     ) -> list[tuple[int, Result]]:
         """The tagger's readings, each with the likeliest sets of acts; and where in `tagged` each came from.
 
-        `tagged` gives each reading's path, `weights` each path's probability, and `classified` each act's.
+        `tagged` gives each reading's path, `weights` the probability of each of a recogniser's paths, and
+        `classified` that of each act.
         """
-        acts, numbers, total = self._acts, self._numbers, sum(weights)
-        chances = {act: chance * (1 - acts[act].tagged) for act, chance in classified.items()}
+        acts, trust = self._acts, _HEARD_TRUST if weights else 1.0
+        weights = weights or [1.0]
+        total = sum(weights)
+        chances = {act: chance * (1 - trust * acts[act].tagged) for act, chance in classified.items()}
         # Readings that differ in their acts alone are one, and the likeliest stands for it.
         rests: dict[object, tuple[int, list[int], dict[int, float]]] = {}
         last_path = -1
         for position, (reading, path) in enumerate(tagged):
-            keys = [key_of(segment) for segment in reading.segments]
-            said = [numbers.get(key, -1) for key in keys]
-            probability = reading.confidence / weights[path]
-            for act, segment in zip(said, reading.segments, strict=True):
-                if act >= 0:
-                    sure = segment.confidence or 0.0
-                    probability /= max(sure, probability, 1e-9)  # Its doubt is counted once, in `chances`.
-                    if path != last_path:
-                        chances[act] = min(
-                            chances.get(act, 0.0) + acts[act].tagged * sure * weights[path] / total, 1.0
-                        )
-            rest = reading.intent, *[key for key, act in zip(keys, said, strict=True) if act < 0]
-            rests.setdefault(rest, (position, said, {}))[2].setdefault(
-                path, probability * weights[path] / total
+            share, probability = weights[path] / total, reading.confidence / weights[path]
+            said, rest = [], []
+            for segment in reading.segments:
+                key = key_of(segment)
+                act = self._numbers.get(key, -1)
+                if act < 0:
+                    act = self._misworded(key, classified)
+                said.append(act)
+                if act < 0:
+                    rest.append(key)
+                    continue
+                sure = segment.confidence or 0.0
+                probability /= max(sure, probability, 1e-9)  # Its doubt is counted once, in `chances`.
+                if path != last_path:
+                    chances[act] = min(chances.get(act, 0.0) + trust * acts[act].tagged * sure * share, 1.0)
+            rests.setdefault((reading.intent, *rest), (position, said, {}))[2].setdefault(
+                path, probability * share
             )
             last_path = path
+
         combined = []
         for rank, (likelihood, chosen) in enumerate(_likeliest_sets(chances, n)):
             for position, said, by_path in rests.values():
@@ -111,14 +129,26 @@ class Repertoire:
                 segments = []
                 for act, segment in zip(said, reading.segments, strict=True):
                     if act in missing:
-                        segments.append(replace(segment, confidence=chances[act]))
+                        value = acts[act].own_value()
+                        segments.append(
+                            replace(segment, value=value, confidence=chances[act], unresolved=UNSET)
+                        )
                         del missing[act]
                     elif act < 0:
                         segments.append(replace(segment) if rank else segment)
-                segments += [acts[act].segment(chances[act]) for act in missing]
+                for act in missing:
+                    segments.append(acts[act].segment(chances[act]))
                 confidence = likelihood * sum(by_path.values())
                 combined.append((position, replace(reading, confidence=confidence, segments=segments)))
         return combined
+
+    def _misworded(self, key: Key, classified: dict[int, float]) -> int:
+        """The act that the classifier sees in words to which the tagger gave a value never seen; or -1."""
+        best, most = -1, _RIVAL
+        for act, chance in classified.items():
+            if chance > most and self._keys[act][:3] == key[:3] and self._acts[act].tagged:
+                best, most = act, chance
+        return best if key[3] is None or isinstance(key[3], str) else -1
 
 
 def _likeliest_sets(chances: dict[int, float], n: int) -> list[tuple[float, list[int]]]:

@@ -1,12 +1,10 @@
 """From the chunks that the tagger finds to frames."""
 
 from collections.abc import Sequence
-from typing import TypeAlias
 
+from entendre.engines.learned.beam import Row
 from entendre.engines.learned.labels import EVOKES, SEVERAL, Label
 from entendre.records import Element, Frame, Segment
-
-Row: TypeAlias = tuple[int, int, int, int, float]  # a CHUNK: label, start, end, owner, probability
 
 
 def frames_of(

@@ -1,15 +1,17 @@
 """Turns packed into a few arrays, so that compiled code is entered once for all of them."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 from zlib import crc32
 
 import numpy as np
 from msgspec import Struct
 
 from entendre.maths.arrays import Floats, Ints, Keys, Table
+from entendre.maths.compiled import kernel
+from entendre.words.characters import CHARACTERS, code_points
 from entendre.words.heard import Heard
-from entendre.words.tokeniser import tokenise
+from entendre.words.tokeniser import scan
 
 # Columns of `Batch.turns`, which say where each turn's runs start. PROMPTED is 1 if its first text is a prompt.
 TEXTS, GRAMS, EXPECTS, SPANS, ALLOWED, PROMPTED = range(6)
@@ -46,11 +48,12 @@ class Request(Struct, gc=False):
     allowed: Sequence[int] = ()  # positions among the roots; empty allows all
 
 
-_NO_KEYS, _NO_COUNTS, _NO_NUMBERS = np.zeros(0, np.uint64), np.zeros(0, np.float32), np.zeros(0, np.int32)
+_NO_KEYS, _NO_COUNTS = np.zeros(0, np.uint64), np.zeros(0, np.float32)
+Packed: TypeAlias = tuple[Ints, Ints, Keys, Floats, Ints]
 
 
-def pack(requests: Sequence[Request | str]) -> Batch:
-    """The batch of these turns. A string is a turn of which only the text is known."""
+def pack(requests: Sequence[Request | str]) -> Packed:
+    """The arguments of `unpack`. A string is a turn of which only the text is known."""
     texts: list[str] = []
     numbers: list[int] = []
     rows: list[int] = []
@@ -76,13 +79,23 @@ def pack(requests: Sequence[Request | str]) -> Batch:
             heard.append(request.heard)
             grams += len(request.heard.keys)
     rows += (len(texts), grams, len(numbers), 0, 0, 0)
-    return Batch(
-        *tokenise(texts),
-        np.array(rows, np.int32).reshape(-1, 6),
+    return (
+        code_points("".join(texts)),
+        np.array([len(rows), len(texts), *rows, *map(len, texts), *numbers], np.int32),
         np.concatenate([one.keys for one in heard], dtype=np.uint64) if heard else _NO_KEYS,
         np.concatenate([one.counts for one in heard], dtype=np.float32) if heard else _NO_COUNTS,
-        np.array(numbers, np.int32) if numbers else _NO_NUMBERS,
+        CHARACTERS,
     )
+
+
+@kernel
+def unpack(codes: Ints, integers: Ints, gram_keys: Keys, gram_counts: Floats, described: Ints) -> Batch:
+    """Tokenise what `pack` gave."""
+    lengths = 2 + integers[0]
+    numbers = lengths + integers[1]
+    first, words, letters = scan(codes, integers[lengths:numbers], described)
+    turns = integers[2:lengths].reshape(integers[0] // 6, 6)
+    return Batch(first, words, letters, turns, gram_keys, gram_counts, integers[numbers:])
 
 
 def _hashes(expects: Iterable[str]) -> list[int]:

@@ -6,16 +6,16 @@ meaning there is one round, and the result is the exact n-best.
 """
 
 import math
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from entendre import limits
-from entendre.engines.learned.batch import ALLOWED, EXPECTS, PROMPTED, TEXTS, Batch
-from entendre.engines.learned.classifier import classify, summarise
+from entendre.engines.learned.batch import ALLOWED, EXPECTS, GRAMS, PROMPTED, TEXTS, Packed, unpack
+from entendre.engines.learned.classifier import ACT_BIAS, classify, summarise
 from entendre.engines.learned.encoder import inputs_of, place_in
 from entendre.engines.learned.labels import ALONE, BEGIN, END, HELD, Layout
 from entendre.engines.learned.marks import GIVEN
-from entendre.engines.learned.network import Network
 from entendre.engines.learned.observation import Observation, observe
 from entendre.engines.learned.tagger import Tagger, emissions, trellis_of
 from entendre.maths.arrays import Doubles, Floats, Ints, Table
@@ -25,83 +25,87 @@ from entendre.maths.linear import softmax
 from entendre.maths.recurrent import run
 from entendre.maths.tables import with_room
 
-# What `read_turns` finds. A tree's chunks end at `end`, come parents first, and count owners from its root.
-TREE = np.dtype([("turn", "i4"), ("path", "i4"), ("end", "i4"), ("root", "i4"), ("p", "f8"), ("stray", "f8")])
-CHUNK = np.dtype([("label", "i4"), ("start", "i4"), ("end", "i4"), ("owner", "i4"), ("p", "f8")])
-ACT = np.dtype([("turn", "i4"), ("act", "i4"), ("p", "f8")])
+# What `read_turns` finds. A tree's chunks come parents first, and count their owners from its root, 0.
+Tree: TypeAlias = tuple[int, int, int, int, float, float]  # turn, path, end of its chunks, root, p, p(stray)
+Row: TypeAlias = tuple[int, int, int, int, float]  # of a chunk: label, start, end, owner, p
+Found: TypeAlias = tuple[list[Tree], list[Row], list[tuple[int, int, float]], list[float]]
 
 # Trees in the beam share their chunks: each links to the one made before it, and to the next frame to tag.
 _LINK = np.dtype(
     [
-        *((name, "i4") for name in ("label", "low", "high", "owner", "depth", "before", "waiting", "rank")),
+        *((name, "i8") for name in ("label", "low", "high", "owner", "depth", "before", "waiting", "rank")),
         ("p", "f8"),
     ]
 )
-_HYPOTHESIS = np.dtype([("score", "f8"), ("last", "i4"), ("waiting", "i4")])
-_FAINT_ACT = 0.005
+_HYPOTHESIS = np.dtype([("score", "f8"), ("last", "i8"), ("waiting", "i8")])
+_FAINT_ACT = -4.5  # log-odds below which an act is not reported
 _UNCOVERED = 12.0  # the cost of leaving a given segment's word out of a frame
 
 
 @unchecked
 @kernel
-def read_turns(
-    network: Network, batch: Batch, n: int, width: int, act_total: int, given: bool
-) -> tuple[Table, Table, Table, Floats]:
-    """The `n` best trees of each text, each turn's acts, and the scores that tell if it is out of scope."""
-    turns, roots = len(batch.turns) - 1, len(network.layout.roots)
-    trees, chunks, acts = np.empty(turns * n, TREE), np.empty(4 * turns * n, CHUNK), np.empty(turns, ACT)
-    links = np.empty(64, _LINK)
-    strength = np.zeros((turns, 4), np.float32)
-    rejection = network.classifier.rejection
+def read_turns(held: Any, packed: Packed, n: int, width: int, act_total: int, given: bool) -> Found:
+    """The `n` best trees of each text, their chunks, and each turn's acts as (turn, act, probability).
+
+    With n = 0, it gives instead the four scores of each turn that tell whether it is out of scope.
+    """
+    network, batch = held.value, unpack(*packed)
+    trees, chunks, acts, strengths = [(0, 0, 0, 0, 0.0, 0.0)], [(0, 0, 0, 0, 0.0)], [(0, 0, 0.0)], [0.0]
+    trees.pop(), chunks.pop(), acts.pop(), strengths.pop()  # They were there to give the lists their types.
+    rejection, roots = network.classifier.rejection, len(network.layout.roots)
+    links, strength = np.empty(64, _LINK), np.zeros(4, np.float32)
     prior = np.empty(roots - (len(rejection) > 0), np.float32)
-    tree_count = chunk_count = act_count = 0
-    for turn in range(turns):
+    for turn in range(len(batch.turns) - 1):
         likeliest = batch.turns[turn, TEXTS] + batch.turns[turn, PROMPTED]
-        classified, stray = False, 0.0
+        stray = -1.0
         for text in range(likeliest, batch.turns[turn + 1, TEXTS]):
             if not 0 < batch.first[text + 1] - batch.first[text] <= limits.WORDS:
                 continue
             seen = observe(network.lexicon, batch, turn, text)
             outputs = run(network.encoder.layer, inputs_of(network.encoder, seen)[0])[0]
-            if not classified:
-                classified = True
+            if stray < 0:
                 scores = classify(
                     network.classifier, summarise(network.classifier.vectors, batch, turn, seen, outputs)
                 )
+                # Of a recogniser's alternatives, the encoder has seen only the likeliest.
+                share = 0.5 if batch.turns[turn + 1, GRAMS] == batch.turns[turn, GRAMS] else 0.8
                 allowed = batch.numbers[batch.turns[turn, ALLOWED] : batch.turns[turn + 1, EXPECTS]]
-                stray = _weigh_roots(scores, allowed, rejection, prior, strength[turn])
-                acts = with_room(acts, act_count + act_total)
+                stray = _weigh_roots(scores, share, allowed, rejection, prior, strength)
                 for act in range(act_total):
-                    chance = 1 / (1 + math.exp(3 - 0.5 * (scores[0, roots + act] + scores[1, roots + act])))
-                    if chance > _FAINT_ACT:
-                        acts[act_count].turn, acts[act_count].act, acts[act_count].p = turn, act, chance
-                        act_count += 1
-
+                    score = share * scores[0, roots + act] + (1 - share) * scores[1, roots + act] - ACT_BIAS
+                    if score > _FAINT_ACT:
+                        acts.append((turn, act, 1 / (1 + math.exp(-score))))
             found, links = _best_trees(
                 network.layout, network.tagger, seen, outputs, prior, links, width, given
             )
-            trees = with_room(trees, tree_count + n)
             words = batch.words[batch.first[text] :]
             for rank in range(min(n, len(found))):
-                last = found[rank].last
-                chunks = with_room(chunks, chunk_count + links[last].rank)
-                root = _copy_chunks(links, last, words, chunks[chunk_count:])
-                chunk_count += links[last].rank
-                tree = trees[tree_count]
-                tree.turn, tree.path, tree.end = turn, text - likeliest, chunk_count
-                tree.root, tree.stray, tree.p = links[root].label, stray, math.exp(found[rank].score)
-                tree_count += 1
-    return trees[:tree_count], chunks[:chunk_count], acts[:act_count], strength
+                at, start = found[rank].last, len(chunks)
+                for _ in range(links[at].rank):
+                    chunks.append((0, 0, 0, 0, 0.0))
+                while links[at].rank:
+                    link = links[at]
+                    begins, ends = np.int64(words[link.low].start), np.int64(words[link.high - 1].end)
+                    chunks[start + link.rank - 1] = link.label, begins, ends, links[link.owner].rank, link.p
+                    at = link.before
+                trees.append(
+                    (turn, text - likeliest, len(chunks), links[at].label, math.exp(found[rank].score), stray)
+                )
+        for index in range(4 if n == 0 else 0):
+            strengths.append(strength[index] * (1.0 if stray >= 0 else 0.0))
+    return trees, chunks, acts, strengths
 
 
 @leaf
-def _weigh_roots(scores: Floats, allowed: Ints, rejection: Floats, prior: Floats, strength: Floats) -> float:
+def _weigh_roots(
+    scores: Floats, share: float, allowed: Ints, rejection: Floats, prior: Floats, strength: Floats
+) -> float:
     """Write each root's probability if the turn is in scope, and return the probability that it is not."""
     best = 0
     for root in range(len(prior)):
-        prior[root] = -np.inf if len(allowed) else 0.5 * (scores[0, root] + scores[1, root])
+        prior[root] = -np.inf if len(allowed) else share * scores[0, root] + (1 - share) * scores[1, root]
     for root in allowed:
-        prior[root] = 0.5 * (scores[0, root] + scores[1, root])
+        prior[root] = share * scores[0, root] + (1 - share) * scores[1, root]
     for root in range(len(prior)):
         best = root if prior[root] > prior[best] else best
     softmax(prior)
@@ -111,18 +115,7 @@ def _weigh_roots(scores: Floats, allowed: Ints, rejection: Floats, prior: Floats
     for model in range(2):
         strength[model], strength[2 + model] = scores[model, best], scores[model, len(prior)]
         odds += rejection[model] * strength[model] + rejection[2 + model] * strength[2 + model]
-    return 1 / (1 + math.exp(-odds))
-
-
-@leaf
-def _copy_chunks(links: Table, at: int, words: Table, chunks: Table) -> int:
-    """Write a tree's chunks in the order in which they were made, and return its root."""
-    while links[at].rank:
-        link, chunk = links[at], chunks[links[at].rank - 1]
-        chunk.label, chunk.owner, chunk.p = link.label, links[link.owner].rank, link.p
-        chunk.start, chunk.end = words[link.low].start, words[link.high - 1].end
-        at = link.before
-    return at
+    return 1 / (1 + math.exp(-odds)) if odds > -50 else 0.0
 
 
 @inner

@@ -20,6 +20,8 @@ from entendre.maths.linear import add_row, dot
 from entendre.maths.quantised import Quantised, add_quantised
 from entendre.words.tokeniser import extend_key
 
+ACT_BIAS = 3.0  # taken from each act's log-odds, since most acts are absent from most turns
+
 
 class Classifier(NamedTuple):
     """The weights. Outputs are the roots, then the acts, then padding."""
@@ -46,7 +48,7 @@ def summarise(vectors: Quantised, batch: Batch, turn: int, seen: Observation, ou
     """The turn's features, from its likeliest text, which has at least one word."""
     grams = batch.turns[turn + 1, GRAMS] - batch.turns[turn, GRAMS]
     said = grams if grams else 2 * len(outputs) + 1
-    room = said * (1 + min(len(seen.expected), 2)) + 3 * len(outputs) + len(seen.marks)
+    room = said * (2 + min(len(seen.expected), 2)) + 3 * len(outputs) + len(seen.marks)
     room += 2 * len(seen.prompt) + len(seen.expected) + 2
     full = Summary(
         np.empty(room, np.uint64),
@@ -77,12 +79,14 @@ def _fill(batch: Batch, turn: int, seen: Observation, outputs: Floats, summary: 
             before = facts[word, WORD]
         count = _add(keys, values, count, extend_key(before, np.uint64(0)), 1.0)
     said = count
+    for index in range(said if heard else 0):  # A recogniser's habitual errors are evidence of their own.
+        count = _add(keys, values, count, extend_key(keys[index], 1), math.sqrt(values[index]))
     for expected in seen.expected[:2]:
         for index in range(said):
             count = _add(keys, values, count, extend_key(expected, keys[index]), 0.5 * values[index])
     for word in range(len(facts)):
         for fact in (PREFIX, SUFFIX, FORM):
-            count = _add(keys, values, count, facts[word, fact], 0.2 if heard else 0.5)
+            count = _add(keys, values, count, facts[word, fact], 0.1 if heard else 0.5)
     for index in range(len(seen.marks)):
         mark = seen.marks[index]
         if mark.source != GIVEN:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from entendre.engines.learned.batch import PROMPTED, TEXTS, Batch
-from entendre.engines.learned.classifier import Classifier, Summary, classify, summarise
+from entendre.engines.learned.classifier import ACT_BIAS, Classifier, Summary, classify, summarise
 from entendre.engines.learned.encoder import inputs_of, learn_rows, place_in
 from entendre.engines.learned.labels import HELD, MOVE, PARTS, ROW, TAG, Layout
 from entendre.engines.learned.marks import SEEN, TYPED
@@ -187,11 +187,16 @@ def _turn_slopes(scores: Floats, roots: int, targets: Targets, example: int, mar
             row[root] -= margin
             softmax(row[:roots])
             row[root] -= 1
+        said = targets.acts[targets.examples[example, 2] : targets.examples[example + 1, 2]]
+        for act in said:
+            row[roots + act] -= margin
         for output in range(0 if root < 0 else roots, len(row)):
             row[output] = (
-                1 / (1 + math.exp(3 - row[output])) if roots <= output < roots + targets.act_count else 0
+                1 / (1 + math.exp(ACT_BIAS - row[output]))
+                if roots <= output < roots + targets.act_count
+                else 0
             )
-        for act in targets.acts[targets.examples[example, 2] : targets.examples[example + 1, 2]]:
+        for act in said:
             row[roots + act] -= 1
 
 

@@ -4,22 +4,24 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
-from msgspec import UNSET, Struct
+from msgspec import UNSET, Struct, UnsetType
 
 from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.learned.acts import Act, Repertoire
-from entendre.engines.learned.assembly import Row, frames_of
+from entendre.engines.learned.assembly import frames_of
 from entendre.engines.learned.batch import Request, pack
-from entendre.engines.learned.beam import read_turns
-from entendre.engines.learned.labels import SEVERAL, Inventory
+from entendre.engines.learned.beam import Row, read_turns
+from entendre.engines.learned.labels import SEVERAL, Inventory, Label
 from entendre.engines.learned.linking import Links
-from entendre.engines.learned.network import Network, StoredLexicon, Weights
+from entendre.engines.learned.network import StoredLexicon, Weights
 from entendre.engines.learned.requests import request_for
 from entendre.engines.learned.tails import takes_tail
 from entendre.engines.turn import Readings, Turn
 from entendre.maths.arrays import Floats
+from entendre.maths.held import hold
 from entendre.records import Element, Frame, Result, Segment
 
 _Source = tuple[int, int, list[Row]]  # of a reading: the recogniser's path, the root, the chunks
@@ -43,10 +45,10 @@ class LearnedEngine(Struct, tag="default", dict=True):
         self._network  # noqa: B018  (Unpacking checks every array.)
 
     @cached_property
-    def _network(self) -> Network:
+    def _network(self) -> Any:
         layout = self.inventory.lay_out(self.attributes)
         types = np.array([self.types[at] for at in range(len(self.attributes))], np.int32)
-        return self.weights.unpack(self.lexicon.unpack(len(types)), layout, types, len(self.acts))
+        return hold(self.weights.unpack(self.lexicon.unpack(len(types)), layout, types, len(self.acts)))
 
     @cached_property
     def intents(self) -> list[str]:
@@ -62,6 +64,16 @@ class LearnedEngine(Struct, tag="default", dict=True):
         return self.links.any or any(label.frame or label.element != label.attribute for label in labels)
 
     @cached_property
+    def _habits(self) -> tuple[bool, bool, list[Label], dict[str, list[str]], UnsetType | None]:
+        return (
+            self._nested,
+            bool(self.acts),
+            self.inventory.labels,
+            self.tails,
+            None if self.intents else UNSET,
+        )
+
+    @cached_property
     def _attribute_numbers(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.attributes)}
 
@@ -75,20 +87,23 @@ class LearnedEngine(Struct, tag="default", dict=True):
 
     def read(self, turns: Sequence[Turn], dictionary: Dictionary, n: int) -> list[Readings]:
         """Each turn's readings, up to `n` for each string of words."""
+        # Every parse runs this method, which is why it calls so little.
         given = bool(turns) and turns[0].segments is not None
-        nested, acted = self._nested, bool(self.acts) and not given
-        batch = pack(self._requests(turns, dictionary))
-        trees, chunks, acts, _ = read_turns(
-            self._network, batch, n, n + nested * (1 + 5 * given), len(self.acts), given
-        )
+        nested, acted, labels, tails, no_intent = self._habits
+        acted &= not given
+        plain, patterned = dictionary.plain, dictionary.has_patterns
+        requests: list[Request | str] = []
+        outcome = []
+        for turn in turns:
+            bare = not (given or patterned or turn.call.context or turn.heard)
+            requests.append(turn.text if bare else self._request(turn, dictionary))
+            outcome.append(Readings())
+        width = n + nested * (6 if given else 1)
+        trees, every_row, acts, _ = read_turns(self._network, pack(requests), n, width, len(self.acts), given)
 
-        # Every parse runs this loop, which is why it calls so little.
-        labels, tails, plain = self.inventory.labels, self.tails, dictionary.plain
-        no_intent = None if self.intents else UNSET
-        outcome = [Readings() for _ in turns]
-        sources: dict[int, list[_Source]] = defaultdict(list)
-        every_row, first = chunks.tolist(), 0
-        for index, path, last, root, probability, stray in trees.tolist():
+        sources: dict[int, list[_Source]] = {}
+        first = 0
+        for index, path, last, root, probability, stray in trees:
             turn, rows, first = turns[index], every_row[first:last], last
             text, call = turn.text, turn.call
             if turn.heard:
@@ -123,7 +138,7 @@ class LearnedEngine(Struct, tag="default", dict=True):
             elif nested:
                 segments.sort(key=_START)
             if acted:
-                sources[index].append((path, root, rows))
+                sources.setdefault(index, []).append((path, root, rows))
             elif nested or given:
                 self._compose(reading, root, rows)
             elif name:
@@ -132,21 +147,16 @@ class LearnedEngine(Struct, tag="default", dict=True):
             if stray > _FAINT and not given:
                 outcome[index].stray = stray
         if acted:
-            self._add_acts(turns, outcome, sources, acts.tolist(), n)
+            self._add_acts(turns, outcome, sources, acts, n)
         return outcome
 
     def strengths(self, turns: Sequence[Turn], dictionary: Dictionary) -> Floats:
         """For each turn, the scores from which its being out of scope is judged."""
-        return read_turns(self._network, pack(self._requests(turns, dictionary)), 1, 1, 0, False)[3]
+        packed = pack([self._request(turn, dictionary) for turn in turns])
+        return np.array(read_turns(self._network, packed, 0, 1, 0, False)[3], np.float32).reshape(-1, 4)
 
-    def _requests(self, turns: Sequence[Turn], dictionary: Dictionary) -> list[Request | str]:
-        plain = not dictionary.has_patterns
-        return [
-            turn.text
-            if plain and turn.call.context is None and turn.heard is None and turn.segments is None
-            else request_for(turn, dictionary, self._attribute_numbers, self._root_numbers)
-            for turn in turns
-        ]
+    def _request(self, turn: Turn, dictionary: Dictionary) -> Request:
+        return request_for(turn, dictionary, self._attribute_numbers, self._root_numbers)
 
     def _compose(self, reading: Result, root: int, rows: list[Row]) -> None:
         label = self.inventory.labels[root]
@@ -171,7 +181,7 @@ class LearnedEngine(Struct, tag="default", dict=True):
             chances[index][act] = chance
         for index, run in sources.items():
             heard = turns[index].heard
-            weights = [weight for _, weight in heard.paths] if heard else [1.0]
+            weights = [weight for _, weight in heard.paths] if heard else None
             tagged = zip(outcome[index].in_scope, [path for path, _, _ in run], strict=True)
             outcome[index].in_scope = []
             for position, reading in self._repertoire.combine(list(tagged), weights, chances[index], n):

@@ -45,7 +45,6 @@ _INPUTS = 64
 _UNITS = 32
 _STEP = 512  # examples between two changes of pace, at most
 _CELLS = 12  # of each hashed model, for each word of the corpus
-K = dict(proj=0.2, bias=0.5)
 
 
 class Learner:
@@ -69,12 +68,10 @@ class Learner:
         shapes = [(dimensions, _INPUTS), (2, _INPUTS, 2 * _UNITS), (2, _UNITS, 2 * _UNITS), (2, 2 * _UNITS)]
         dense = _zeros(4, sum(map(math.prod, shapes)))
         projection, *layer = _views(dense[0], shapes)
-        projection[:] = random.normal(0, K["proj"], projection.shape)
+        projection[:] = random.normal(0, 0.2, projection.shape)
         layer[0][:] = random.normal(0, 1 / math.sqrt(_INPUTS), layer[0].shape)
         layer[1][:] = random.normal(0, 0.5 / math.sqrt(_UNITS), layer[1].shape)
-        layer[2][:, :_UNITS] = (
-            np.linspace(-1, 1, _UNITS) * K["bias"]
-        )  # Some units forget soon, and some late.
+        layer[2][:, :_UNITS] = np.linspace(-0.5, 0.5, _UNITS)  # Some units forget soon, and some late.
         rows = _zeros(marks + len(row_keys), _INPUTS)
         if not dimensions:
             rows[marks:] = random.normal(0, 0.1, rows[marks:].shape)

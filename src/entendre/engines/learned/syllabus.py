@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from entendre.dictionary.call import Call
 from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.learned.acts import Act, key_of
-from entendre.engines.learned.batch import pack
+from entendre.engines.learned.batch import pack, unpack
 from entendre.engines.learned.chunks import Chunk
 from entendre.engines.learned.labels import Inventory
 from entendre.engines.learned.lessons import Lesson, targets_of
@@ -67,7 +67,7 @@ class Syllabus:
                 request = request_for(replace(turns[index], heard=alternatives), dictionary, attributes, {})
                 lessons.append(replace(lessons[index], request=request, tagged=False))
         self._borrower, self._donor = np.array(borrowings, np.int64).reshape(-1, 2).T
-        self.batch = pack([lesson.request for lesson in lessons])
+        self.batch = unpack(*pack([lesson.request for lesson in lessons]))
         self.targets = targets_of(lessons, self.batch, inventory, list(attributes), len(acts))
 
     def order(self, examples: Longs, chance: Doubles, passes: float, random: np.random.Generator) -> Longs:

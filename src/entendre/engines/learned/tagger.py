@@ -16,11 +16,11 @@ from entendre.engines.learned.observation import FORM, SUFFIX, WORD, Observation
 from entendre.maths.arrays import Floats, Ints, Keys, Table
 from entendre.maths.compiled import inner, leaf
 from entendre.maths.decoder import Moves, search
-from entendre.maths.hashed import add_scores
+from entendre.maths.hashed import add_scores, expect
 from entendre.maths.linear import multiply
 from entendre.words.tokeniser import extend_key
 
-CUES = 23  # at one word, at most
+CUES = 24  # room for those of one word, and for their count
 _ONES = np.ones(CUES, np.float32)
 _WIDTH = 24
 
@@ -110,21 +110,34 @@ def emissions(
     """The score of each of the holder's tags, at each word from `low` to `high`."""
     matrix = matrix_of(layout, tagger.matrices, holder, outputs.shape[1])
     emit = np.zeros((high - low, matrix.shape[1]), np.float32)
-    multiply(emit, outputs[low:high], matrix)
-    _add_cues(layout, tagger, seen, holder, low, emit, np.empty(CUES, np.uint64))
+    _score(layout, tagger, seen, outputs, matrix, holder, low, emit, np.empty((4, CUES), np.uint64))
     return emit
 
 
 @leaf
-def _add_cues(
-    layout: Layout, tagger: Tagger, seen: Observation, holder: int, low: int, emit: Floats, cues: Keys
+def _score(
+    layout: Layout,
+    tagger: Tagger,
+    seen: Observation,
+    outputs: Floats,
+    matrix: Floats,
+    holder: int,
+    low: int,
+    emit: Floats,
+    cues: Keys,
 ) -> None:
     start, stop = layout.first[holder], layout.first[holder + 1]
     high = low + len(emit)
-    for word in range(low, high):
-        add_scores(
-            tagger.hashed, cues[: cues_at(seen, holder, low, high, word, cues)], _ONES, emit, word - low
-        )
+    for first in range(low, high, len(cues)):
+        last = min(first + len(cues), high)
+        for word in range(first, last):
+            row = cues[word - first]
+            row[-1] = cues_at(seen, holder, low, high, word, row)
+            expect(tagger.hashed, row[: row[-1]], emit.shape[1])
+        multiply(emit[first - low : last - low], outputs[first:last], matrix)
+        for word in range(first, last):
+            row = cues[word - first]
+            add_scores(tagger.hashed, row[: row[-1]], _ONES, emit, word - low)
     for index in range(len(seen.marks)):
         mark = seen.marks[index]
         if low <= mark.low and mark.high <= high:
