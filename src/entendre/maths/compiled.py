@@ -16,6 +16,7 @@ from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -110,8 +111,10 @@ class _Cache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            found = super().load_overload(sig, target_context)
-        except (AttributeError, ImportError, EOFError, TypeError, UnpicklingError):
+            # Numba's own method first imports all that it could compile with, which doubles start-up.
+            rtsys.initialize(target_context)
+            found = self._load_overload(sig, target_context)
+        except (AttributeError, ImportError, EOFError, OSError, TypeError, UnpicklingError):
             found = None  # An earlier release wrote this cache, and it names types that are gone.
             with suppress(OSError):
                 self.flush()

@@ -16,6 +16,7 @@ from entendre.dictionary.dictionary import learn_dictionary
 from entendre.dictionary.tidy import tidy
 from entendre.domain import Corpus
 from entendre.engines.learned.engine import LearnedEngine
+from entendre.engines.learned.tails import learn_tails
 from entendre.engines.learned.training import Course
 from entendre.engines.stochastic import options_from, train_stochastic
 from entendre.errors import EntendreError
@@ -77,7 +78,16 @@ def fit(corpus: Corpus, recipe: Recipe, progress: Progress) -> Pipeline:
 
     def course(records: Sequence[Record]) -> Course:
         vectors = recipe.vectors([record.text or "" for record in records])
-        return Course(given, records, list(map(_heard, records)), dictionary, vectors, recipe.seed, progress)
+        return Course(
+            given,
+            records,
+            list(map(_heard, records)),
+            dictionary,
+            vectors,
+            learn_tails(corpus.records),
+            recipe.seed,
+            progress,
+        )
 
     folds = _folds(references, recipe.seed)
     if recipe.engine == "default":
@@ -159,7 +169,7 @@ def _folds(records: Sequence[Record], seed: int) -> list[list[int]]:
     sizes = Counter(records[group[0]].intent for group in order)
     order = [group for group in order if sizes[records[group[0]].intent] > 1]
     if len(records) >= _LARGE:
-        every = round(len(records) / min(max(len(records) / 10, _ENOUGH), 1200))
+        every = round(len(records) / min(max(len(records) / 10, _ENOUGH), 900))
         return [sorted(index for group in order[::every] for index in group)]
     wanted = min(_FOLDS, math.ceil(_ENOUGH * _FOLDS / len(records)))
     folds = [sorted(index for group in order[fold::_FOLDS] for index in group) for fold in range(wanted)]

@@ -25,7 +25,7 @@ def frames_of(
         owners.append(top)
         index = ending.get(end)
         if index is None:  # A segment may end in punctuation.
-            within = (at for at in loose if (segments[at].start or 0) < end <= (segments[at].end or 0))
+            within = (at for at in loose if (segments[at].start or 0) < end <= (segments[at].end or 0) + 1)
             index = next(within, None)
         if index not in loose:
             continue

@@ -18,14 +18,14 @@ from entendre.engines.learned.labels import SEVERAL, Inventory, Label
 from entendre.engines.learned.linking import Links
 from entendre.engines.learned.network import StoredLexicon, Weights
 from entendre.engines.learned.requests import request_for
-from entendre.engines.learned.tails import takes_tail
+from entendre.engines.learned.tails import true_end
 from entendre.engines.turn import Readings, Turn
 from entendre.maths.arrays import Floats
 from entendre.maths.held import hold
 from entendre.records import Element, Frame, Result, Segment
 
 _Source = tuple[int, int, list[Row]]  # of a reading: the recogniser's path, the root, the chunks
-_FAINT = 0.002  # A smaller chance of being out of scope is not reported.
+_FAINT = 0.005  # A smaller chance of being out of scope is not reported.
 _START = attrgetter("start")
 
 
@@ -113,8 +113,8 @@ class LearnedEngine(Struct, tag="default", dict=True):
             for number, start, end, _, chance in () if given else rows:
                 label = labels[number]
                 if attribute := label.attribute:
-                    if text[end : end + 1] in tails and takes_tail(text, start, end, tails):
-                        end += 1
+                    if text[end : end + 1] in tails:
+                        end = true_end(text, start, end, tails)
                     said = text[start:end]
                     segment = Segment(
                         mode=label.mode,

@@ -42,7 +42,6 @@ RATES = Rates(
     group=8.0,
 )
 _INPUTS = 64
-_UNITS = 32
 _STEP = 512  # examples between two changes of pace, at most
 _CELLS = 12  # of each hashed model, for each word of the corpus
 
@@ -57,6 +56,7 @@ class Learner:
         types: Ints,
         acts: int,
         words: int,
+        units: int,
         row_keys: Keys,
         vectors: Quantised,
         random: np.random.Generator,
@@ -65,13 +65,13 @@ class Learner:
         dimensions, parts = vectors.table.shape[1], int(tag_parts.max()) + 1
         self._row_keys = row_keys
         marks, outputs = 4 * (TYPE_ROOM + len(attributes)), padded(len(inventory.roots) + acts)
-        shapes = [(dimensions, _INPUTS), (2, _INPUTS, 2 * _UNITS), (2, _UNITS, 2 * _UNITS), (2, 2 * _UNITS)]
+        shapes = [(dimensions, _INPUTS), (2, _INPUTS, 2 * units), (2, units, 2 * units), (2, 2 * units)]
         dense = _zeros(4, sum(map(math.prod, shapes)))
         projection, *layer = _views(dense[0], shapes)
         projection[:] = random.normal(0, 0.2, projection.shape)
         layer[0][:] = random.normal(0, 1 / math.sqrt(_INPUTS), layer[0].shape)
-        layer[1][:] = random.normal(0, 0.5 / math.sqrt(_UNITS), layer[1].shape)
-        layer[2][:, :_UNITS] = np.linspace(-0.5, 0.5, _UNITS)  # Some units forget soon, and some late.
+        layer[1][:] = random.normal(0, 0.5 / math.sqrt(units), layer[1].shape)
+        layer[2][:, :units] = np.linspace(-0.5, 0.5, units)  # Some units forget soon, and some late.
         rows = _zeros(marks + len(row_keys), _INPUTS)
         if not dimensions:
             rows[marks:] = random.normal(0, 0.1, rows[marks:].shape)
@@ -84,13 +84,13 @@ class Learner:
         moves = self._layout.first[-1, MOVE]
         columns = self._layout.first[:, COLUMN]
         cells = min(_CELLS * words, 1 << 24) + (1 << 15) + 64 * int(max(np.diff(columns).max(), outputs))
-        part_rows = random.normal(0, 0.02, (parts, 2 * _UNITS)).astype(np.float32)
+        part_rows = random.normal(0, 0.02, (parts, 2 * units)).astype(np.float32)
         self._tagger = Tagger(
-            _zeros(int(columns[-1]) * 2 * _UNITS), _zeros(1, cells), _zeros(moves), trust, types
+            _zeros(int(columns[-1]) * 2 * units), _zeros(1, cells), _zeros(moves), trust, types
         )
         rejects = inventory.labels[inventory.roots[-1]] == OUT_OF_SCOPE
         never = np.array([0, 0, 0, 0, -50] if rejects else [], np.float32)
-        heads = _zeros(outputs, dimensions), _zeros(outputs, 2 * _UNITS)
+        heads = _zeros(outputs, dimensions), _zeros(outputs, 2 * units)
         self._classifier = Classifier(_zeros(1, cells), vectors, *heads, never)
 
         slope, *layer_slopes = _views(dense[1], shapes)

@@ -6,6 +6,7 @@ intent's scores against the out-of-scope scores. Rejecting a turn that was in sc
 it expects few turns to be out of scope, unless the corpus has examples of them.
 """
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -18,6 +19,7 @@ from entendre.words.tokeniser import split_all
 
 _EXPECTED = 0.03  # the share of turns out of scope
 _EXPECTED_WITH_EXAMPLES = 0.2
+_MOST_LOST = 0.001  # without examples: the share of held-out turns, beyond one, that may be rejected
 _PRIOR = (-0.3, -0.3, 0.3, 0.3, -3.0)
 _FIRMNESS = (10.0, 10.0, 10.0, 10.0, 0.3)
 _COMMON = 4  # A word in this many off-topic sentences tells nothing of their topic.
@@ -41,12 +43,15 @@ def off_topic(language: str, texts: Sequence[str]) -> list[str]:
 def fit_rejection(strengths: Floats, stray: Sequence[bool], with_examples: bool) -> Floats:
     """The coefficients that give the odds of a turn's being out of scope."""
     outside = np.array(stray, bool)
-    share = _EXPECTED_WITH_EXAMPLES if with_examples else _EXPECTED
+    strays, others = int(outside.sum()), int((~outside).sum())
+    if not strays or not others:
+        return np.array(_PRIOR, np.float32)
     # Both kinds weigh the same in the fit, which makes the most of few points; the share then shifts the odds.
-    weights = np.where(outside, max((~outside).sum(), 1) / max(outside.sum(), 1), 1.0)
-    weights *= min(1.0, 4 * max(outside.sum(), 1) / max((~outside).sum(), 1))
-    fitted = (
-        fit_logistic(strengths, outside, (*_PRIOR[:-1], 0.0), _FIRMNESS, weights) if outside.any() else _PRIOR
-    )
-    shift = np.log(share / (1 - share)) if outside.any() else 0.0
-    return np.array([*fitted[:-1], fitted[-1] + shift], np.float32)
+    weights = np.where(outside, 1 / strays, 1 / others) * min(others, 4 * strays)
+    *slopes, intercept = fit_logistic(strengths, outside, (*_PRIOR[:-1], 0.0), _FIRMNESS, weights)
+    share = _EXPECTED_WITH_EXAMPLES if with_examples else _EXPECTED
+    intercept += math.log(share / (1 - share))
+    if not with_examples and others > 2:
+        odds = np.sort((strengths[~outside] * slopes).sum(axis=1))
+        intercept = min(intercept, -odds[-2 - int(_MOST_LOST * others)])
+    return np.array([*slopes, intercept], np.float32)

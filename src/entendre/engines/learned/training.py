@@ -16,7 +16,6 @@ from entendre.engines.learned.marks import LISTED, SEEN, phrase_table
 from entendre.engines.learned.network import StoredLexicon
 from entendre.engines.learned.scope import fit_rejection, off_topic
 from entendre.engines.learned.syllabus import Syllabus, example_turn
-from entendre.engines.learned.tails import learn_tails
 from entendre.maths.arrays import Floats, Longs
 from entendre.progress import Progress
 from entendre.records import MODES, Mode, Record
@@ -27,6 +26,7 @@ from entendre.words.vectors import Vectors
 
 _PASSES, _WORDS = 9.0, 110_000  # passes over a corpus of that many words; a smaller one gets more
 _VARIED_WORDS = 60_000  # A corpus is varied until it has about this many words.
+_WIDE_WORDS, _WIDE_LABELS = 40_000, 64
 _OFF_TOPIC = 1 / 6  # off-topic sentences in a pass, for each example
 _PAUSE = 0.7  # the share of training after which a large corpus's trial engine is taken
 _TRIAL_PASSES = 0.6  # of a small corpus's trial engines, as a share of the final one's
@@ -42,6 +42,7 @@ class Course:
         heard: Sequence[Heard | None],
         dictionary: Dictionary,
         vectors: Vectors,
+        tails: dict[str, list[str]],
         seed: int,
         progress: Progress,
     ) -> None:
@@ -62,7 +63,7 @@ class Course:
         self._records = [*aligned, *(Record(text=text, intent=None) for text in strays)]
         roots = [chunk_of(record) for record in self._records]
         self._links = learn_links(self._records, roots)
-        self._tails = learn_tails(aligned)
+        self._tails = tails
         self._inventory = take_inventory(roots, self._roles(), self._rejects)
         words = sum((record.text or "").count(" ") + 1 for record in aligned)
         self._passes = float(np.clip(_PASSES * (_WORDS / words) ** 0.4, _PASSES - 3, 80))
@@ -73,6 +74,9 @@ class Course:
         self._whole_lexicon = self._lexicon(np.arange(len(self._records)))
         lexicon = self._whole_lexicon.unpack(len(self._attributes))
         self._row_keys = row_keys(lexicon, self._syllabus.batch, len(self._records))
+        # A wider encoder is slower, and pays only with many labels to tell apart and the words to learn them from.
+        intricate = len(self._inventory.labels) > _WIDE_LABELS or any(record.frames for record in aligned)
+        self._units = 64 if intricate and words > _WIDE_WORDS else 32
         self._learner: Learner | None = None
         self._rested: list[int] = []
         self._strengths: list[Floats] = []
@@ -140,7 +144,7 @@ class Course:
         )
 
     def _new_learner(self) -> Learner:
-        sizes = len(self._acts), len(self._syllabus.batch.words)
+        sizes = len(self._acts), len(self._syllabus.batch.words), self._units
         types = np.array(self._types, np.int32)
         return Learner(
             self._inventory, self._attributes, types, *sizes, self._row_keys, self._vectors.rows, self._random
