@@ -20,7 +20,7 @@ from entendre.readings.merging import distinct, pooled
 from entendre.readings.ranking import rank
 from entendre.records import Context, Frame, Result
 
-_PLAUSIBLE = 0.05  # as a share of the best reading's probability
+_PLAUSIBLE = 0.02  # as a share of the best reading's probability
 _OUT_OF_SCOPE = "out_of_scope"  # Rasa bots have an intent of this name, and expect it back.
 
 
@@ -102,12 +102,15 @@ class Pipeline(Struct, dict=True):
         return found
 
     def _resolved_first(self, turn: Turn, run: list[Result]) -> list[Result]:
-        """Prefer a plausible reading in which another attribute can read the unresolved words."""
+        """Prefer a plausible reading in which the unresolved words are part of a value that can be read."""
         if turn.heard or not isinstance(self.engine, LearnedEngine):
             return run
         best = run[0]
         for other in self.engine.read([turn], self.dictionary, 4)[0].in_scope:
-            same_words = [one.text for one in other.segments] == [one.text for one in best.segments]
+            same_words = len(other.segments) == len(best.segments) and all(
+                (old.text or "") in (new.text or "")
+                for old, new in zip(best.segments, other.segments, strict=True)
+            )
             plausible = other.confidence > _PLAUSIBLE * best.confidence
             if same_words and plausible and not any(one.unresolved for one in other.segments):
                 other.confidence, best.confidence = best.confidence, other.confidence

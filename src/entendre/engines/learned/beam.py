@@ -65,7 +65,8 @@ def read_turns(held: Any, packed: Packed, n: int, width: int, act_total: int, gi
             outputs = run(network.encoder.layer, inputs_of(network.encoder, seen)[0])[0]
             if stray < 0:
                 scores = classify(
-                    network.classifier, summarise(network.classifier.vectors, batch, turn, seen, outputs)
+                    network.classifier,
+                    summarise(network.classifier.vectors, network.encoder.slots, batch, turn, seen, outputs),
                 )
                 # Of a recogniser's alternatives, the encoder has seen only the likeliest.
                 share = 0.5 if batch.turns[turn + 1, GRAMS] == batch.turns[turn, GRAMS] else 0.8

@@ -13,9 +13,10 @@ import numpy as np
 from entendre.engines.learned.batch import GRAMS, Batch
 from entendre.engines.learned.marks import GIVEN, TYPED
 from entendre.engines.learned.observation import FORM, PREFIX, SUFFIX, WORD, Observation
-from entendre.maths.arrays import Floats, Ints, Keys
+from entendre.maths.arrays import Floats, Ints, Keys, Longs
 from entendre.maths.compiled import inner, leaf
 from entendre.maths.hashed import add_scores
+from entendre.maths.hashing import ABSENT, find
 from entendre.maths.linear import add_row, dot
 from entendre.maths.quantised import Quantised, add_quantised
 from entendre.words.tokeniser import extend_key
@@ -44,12 +45,14 @@ class Summary(NamedTuple):
 
 
 @inner
-def summarise(vectors: Quantised, batch: Batch, turn: int, seen: Observation, outputs: Floats) -> Summary:
-    """The turn's features, from its likeliest text, which has at least one word."""
+def summarise(
+    vectors: Quantised, familiar: Longs, batch: Batch, turn: int, seen: Observation, outputs: Floats
+) -> Summary:
+    """The turn's features, from its likeliest text, which has at least one word. `familiar` indexes common words."""
     grams = batch.turns[turn + 1, GRAMS] - batch.turns[turn, GRAMS]
     said = grams if grams else 2 * len(outputs) + 1
     room = said * (2 + min(len(seen.expected), 2)) + 3 * len(outputs) + len(seen.marks)
-    room += 2 * len(seen.prompt) + len(seen.expected) + 2
+    room += 2 * len(seen.prompt) + len(seen.expected) + 4
     full = Summary(
         np.empty(room, np.uint64),
         np.empty(room, np.float32),
@@ -57,7 +60,7 @@ def summarise(vectors: Quantised, batch: Batch, turn: int, seen: Observation, ou
         np.empty((1, outputs.shape[1]), np.float32),
         np.zeros(outputs.shape[1], np.int32),
     )
-    count = _fill(batch, turn, seen, outputs, full)
+    count = _fill(familiar, batch, turn, seen, outputs, full)
     for index in range(len(seen.pieces)):
         piece = seen.pieces[index]
         add_quantised(full.vector, 0, piece.weight / math.sqrt(len(outputs)), vectors, piece.row)
@@ -65,7 +68,9 @@ def summarise(vectors: Quantised, batch: Batch, turn: int, seen: Observation, ou
 
 
 @leaf
-def _fill(batch: Batch, turn: int, seen: Observation, outputs: Floats, summary: Summary) -> int:
+def _fill(
+    familiar: Longs, batch: Batch, turn: int, seen: Observation, outputs: Floats, summary: Summary
+) -> int:
     keys, values, _, state, peaks = summary
     facts, count = seen.facts, 0
     for gram in range(batch.turns[turn, GRAMS], batch.turns[turn + 1, GRAMS]):
@@ -99,6 +104,11 @@ def _fill(batch: Batch, turn: int, seen: Observation, outputs: Floats, summary: 
     for expected in seen.expected:
         count = _add(keys, values, count, expected, 1.0)
     count = _add(keys, values, count, extend_key(np.uint64(1 << 41), np.uint64(heard)), 1.0)
+    strange = 0
+    for word in range(len(facts)):
+        strange += find(familiar, facts[word, WORD]) == ABSENT
+    count = _add(keys, values, count, extend_key(np.uint64(1 << 42), min(strange, 4)), 1.0)
+    count = _add(keys, values, count, extend_key(np.uint64(1 << 43), int(2 * math.log(len(facts)))), 1.0)
 
     for unit in range(outputs.shape[1]):
         state[0, unit] = -2

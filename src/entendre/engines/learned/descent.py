@@ -12,11 +12,20 @@ import numpy as np
 from entendre.engines.learned.batch import PROMPTED, TEXTS, Batch
 from entendre.engines.learned.classifier import ACT_BIAS, Classifier, Summary, classify, summarise
 from entendre.engines.learned.encoder import inputs_of, learn_rows, place_in
-from entendre.engines.learned.labels import HELD, MOVE, PARTS, ROW, TAG, Layout
+from entendre.engines.learned.labels import END, HELD, INSIDE, MOVE, PARTS, ROW, TAG, Layout
 from entendre.engines.learned.marks import SEEN, TYPED
 from entendre.engines.learned.network import Network
 from entendre.engines.learned.observation import FORM, Observation, observe
-from entendre.engines.learned.tagger import CUES, Tagger, cues_at, emissions, matrix_of, trellis_of, trusts
+from entendre.engines.learned.tagger import (
+    ACROSS,
+    CUES,
+    Tagger,
+    cues_at,
+    emissions,
+    matrix_of,
+    trellis_of,
+    trusts,
+)
 from entendre.maths.arrays import Doubles, Floats, Ints, Longs, Table
 from entendre.maths.compiled import inner, kernel, leaf
 from entendre.maths.decoder import posteriors
@@ -101,7 +110,12 @@ def descend(
         seen = observe(network.lexicon, batch, example, text)
         marks, expected, prompt = _hide(seen, targets.own[batch.first[text] :], rates, clock)
         seen = Observation(
-            seen.facts, seen.pieces, seen.marks[:marks], seen.expected[:expected], seen.prompt[:prompt]
+            seen.facts,
+            seen.pieces,
+            seen.pauses,
+            seen.marks[:marks],
+            seen.expected[:expected],
+            seen.prompt[:prompt],
         )
         inputs, vectors, uses = inputs_of(encoder, seen)
         _drop_out(inputs, inputs, rates.drop_input, noise, clock)
@@ -109,7 +123,7 @@ def descend(
         _drop_out(outputs, outputs, rates.drop_output, noise, clock)
 
         slopes = np.zeros(outputs.shape, np.float32)
-        summary = summarise(network.classifier.vectors, batch, example, seen, outputs)
+        summary = summarise(network.classifier.vectors, encoder.slots, batch, example, seen, outputs)
         for index in range(len(summary.values)):
             summary.values[index] *= (_draw(clock) >= rates.drop_turn) / (1 - rates.drop_turn)
         scores = classify(network.classifier, summary)
@@ -265,7 +279,7 @@ def _learn_frame(
     _learn_moves(
         layout, tagger, optimiser.moves, rates.moves * pace, holder, edges, posteriors(edges)[1], tags, emit
     )
-    _learn_trust(layout, tagger, optimiser.trust, 0.3 * pace, seen.marks, holder, low, emit)
+    _learn_trust(layout, tagger, optimiser.trust, 0.3 * pace, seen, holder, low, emit)
     active = np.empty(max(emit.shape[1], len(optimiser.parts)), np.int32)
     start = layout.first[holder, TAG]
     gradient, cues = np.zeros(len(optimiser.parts), np.float32), np.empty(CUES, np.uint64)
@@ -364,12 +378,19 @@ def _learn_trust(
     tagger: Tagger,
     squares: Floats,
     rate: float,
-    marks: Table,
+    seen: Observation,
     holder: int,
     low: int,
     slopes: Floats,
 ) -> None:
     labels = layout.held[layout.first[holder, HELD] : layout.first[holder + 1, HELD]]
+    marks = seen.marks
+    for word in range(1, len(slopes)):
+        if seen.pauses[low + word]:
+            slope = 0.0
+            for held in range(len(labels)):
+                slope += slopes[word, 1 + 4 * held + INSIDE] + slopes[word, 1 + 4 * held + END]
+            tagger.trust[ACROSS] -= adagrad(squares, ACROSS, slope * slope, rate) * slope
     for index in range(len(marks)):
         mark = marks[index]
         if low <= mark.low and mark.high <= low + len(slopes):

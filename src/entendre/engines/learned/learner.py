@@ -10,10 +10,10 @@ from entendre.engines.learned.classifier import Classifier
 from entendre.engines.learned.descent import Optimiser, Rates, Targets, compose_all, descend
 from entendre.engines.learned.encoder import TYPE_ROOM, Encoder
 from entendre.engines.learned.labels import COLUMN, MOVE, OUT_OF_SCOPE, Inventory
-from entendre.engines.learned.marks import LISTED, SOURCES, TYPED
+from entendre.engines.learned.marks import LISTED, TYPED
 from entendre.engines.learned.network import Network, Weights
 from entendre.engines.learned.observation import Lexicon
-from entendre.engines.learned.tagger import Tagger
+from entendre.engines.learned.tagger import ACROSS, Tagger
 from entendre.maths.arrays import Floats, Ints, Keys, Longs
 from entendre.maths.hashing import index_of
 from entendre.maths.linear import padded
@@ -78,7 +78,8 @@ class Learner:
         slots = index_of(row_keys, marks + np.arange(len(row_keys)))
         self._encoder = Encoder(slots, rows, vectors, projection, Recurrent(*layer))
 
-        trust = _zeros(2 * SOURCES)
+        trust = _zeros(ACROSS + 1)
+        trust[ACROSS] = -6.0
         trust[2 * LISTED : 2 * LISTED + 2] = 3.0  # Lists given with a call count, even if training had none.
         trust[2 * TYPED : 2 * TYPED + 2] = 1.0
         moves = self._layout.first[-1, MOVE]

@@ -71,7 +71,7 @@ def _family(label: Label) -> str | None:
 def row_keys(lexicon: Lexicon, batch: Batch, turns: int) -> Keys:
     """The facts and keys of context that get a learned row: those that the first `turns` hold more than once."""
     keys, counts = np.unique(facts_of(lexicon, batch, turns), return_counts=True)
-    return keys[counts > (1 if len(lexicon.piece_squares) else 0)]
+    return keys[counts > 1]
 
 
 def targets_of(

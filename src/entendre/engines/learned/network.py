@@ -8,9 +8,9 @@ from msgspec import Struct
 from entendre.engines.learned.classifier import Classifier
 from entendre.engines.learned.encoder import TYPE_ROOM, Encoder
 from entendre.engines.learned.labels import COLUMN, MOVE, Layout
-from entendre.engines.learned.marks import SOURCES, Automaton, StoredPhrases
+from entendre.engines.learned.marks import Automaton, StoredPhrases
 from entendre.engines.learned.observation import Lexicon
-from entendre.engines.learned.tagger import Tagger
+from entendre.engines.learned.tagger import ACROSS, Tagger
 from entendre.maths.arrays import Floats, Halves, Ints, Keys, check_range, check_shape, require
 from entendre.maths.hashing import index_of
 from entendre.maths.lanes import LANES
@@ -80,7 +80,7 @@ class Weights(Struct):
         check_shape("recurrent layer", self.layer.bias, 2, 2 * units)
         check_shape("tag weights", self.matrices, int(layout.first[-1, COLUMN]) * 2 * units)
         check_shape("move weights", self.moves, layout.first[-1, MOVE])
-        check_shape("mark weights", self.trust, 2 * SOURCES)
+        check_shape("mark weights", self.trust, ACROSS + 1)
         check_shape("turn weights", self.by_vector, outputs if len(self.by_vector) else 0, None)
         dimensions = self.by_vector.shape[1] if len(self.by_vector) else outputs
         check_quantised("turn vectors", self.turn_vectors, pieces, dimensions)

@@ -17,7 +17,7 @@ from entendre.engines.learned.marks import (
 )
 from entendre.maths.arrays import Floats, Ints, Keys, Longs, Table
 from entendre.maths.compiled import inner, kernel, leaf
-from entendre.words.tokeniser import JOINED, extend_key
+from entendre.words.tokeniser import JOINED, PAUSE, extend_key
 from entendre.words.vectors import PIECE, PIECES_A_WORD, cut_word
 
 # A word's facts, each a key; 0 is no fact. Those before FORM tell which word it is.
@@ -39,6 +39,7 @@ class Observation(NamedTuple):
 
     facts: Keys  # (words, FACTS)
     pieces: Table
+    pauses: Table  # for each word, whether a comma or a stop comes before it
     marks: Table
     expected: Keys
     prompt: Keys
@@ -53,12 +54,15 @@ def observe(lexicon: Lexicon, batch: Batch, turn: int, text: int) -> Observation
     seen = Observation(
         np.empty((size, FACTS), np.uint64),
         np.empty(size * PIECES_A_WORD, PIECE),
+        np.empty(size, np.bool_),
         np.empty(16 * size + (row[ALLOWED] - row[SPANS]) // 5, MARK),
         np.empty(row[SPANS] - row[EXPECTS], np.uint64),
         np.empty(min(prompt, _PROMPT_WORDS), np.uint64),
     )
     pieces, marks = _fill(lexicon, batch, turn, text, seen)
-    return Observation(seen.facts, seen.pieces[:pieces], seen.marks[:marks], seen.expected, seen.prompt)
+    return Observation(
+        seen.facts, seen.pieces[:pieces], seen.pauses, seen.marks[:marks], seen.expected, seen.prompt
+    )
 
 
 @kernel
@@ -77,7 +81,7 @@ def facts_of(lexicon: Lexicon, batch: Batch, turns: int) -> Keys:
 
 @leaf
 def _fill(lexicon: Lexicon, batch: Batch, turn: int, text: int, seen: Observation) -> tuple[int, int]:
-    facts, pieces, marks, expected, prompt = seen
+    facts, pieces, pauses, marks, expected, prompt = seen
     row = batch.turns[turn]
     words = batch.words[batch.first[text] : batch.first[text + 1]]
     for at in range(len(expected)):
@@ -104,12 +108,17 @@ def _fill(lexicon: Lexicon, batch: Batch, turn: int, text: int, seen: Observatio
         # Names are rare words: they have several pieces, or one from far down the table.
         rarity = int(math.log(pieces[cut].row + 1.0) * 1.5) if found == 1 else 20 + min(found, 3)
         cut += found
+        pauses[at] = word.gap >= PAUSE
         facts[at, WORD] = word.key
         facts[at, PREFIX] = _affix(np.uint64(PREFIX), letters[:4])
         facts[at, SUFFIX] = _affix(np.uint64(SUFFIX), letters[max(len(letters) - 3, 0) :])
         form = facts[at, FORM] if facts[at, FORM] else np.uint64(1000 + rarity)
         facts[at, FORM] = extend_key(word.shape + np.uint64((FORM << 32) + (word.gap == JOINED)), form)
-    return cut, mark_phrases(lexicon.phrases, words, batch.letters, marks, count)
+    count = mark_phrases(lexicon.phrases, words, batch.letters, marks, count)
+    for index in range(count):  # The comma of "May 5, 2027" or of a listed name is no pause.
+        for at in range(marks[index].low + 1, marks[index].high):
+            pauses[at] = False
+    return cut, count
 
 
 @leaf

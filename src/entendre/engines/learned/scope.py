@@ -19,6 +19,7 @@ from entendre.words.tokeniser import split_all
 
 _EXPECTED = 0.03  # the share of turns out of scope
 _EXPECTED_WITH_EXAMPLES = 0.2
+_MANY = 400  # held-out turns, from which a rare loss can be measured
 _MOST_LOST = 0.001  # without examples: the share of held-out turns, beyond one, that may be rejected
 _PRIOR = (-0.3, -0.3, 0.3, 0.3, -3.0)
 _FIRMNESS = (10.0, 10.0, 10.0, 10.0, 0.3)
@@ -51,7 +52,7 @@ def fit_rejection(strengths: Floats, stray: Sequence[bool], with_examples: bool)
     *slopes, intercept = fit_logistic(strengths, outside, (*_PRIOR[:-1], 0.0), _FIRMNESS, weights)
     share = _EXPECTED_WITH_EXAMPLES if with_examples else _EXPECTED
     intercept += math.log(share / (1 - share))
-    if not with_examples and others > 2:
+    if not with_examples and others > _MANY:
         odds = np.sort((strengths[~outside] * slopes).sum(axis=1))
         intercept = min(intercept, -odds[-2 - int(_MOST_LOST * others)])
     return np.array([*slopes, intercept], np.float32)

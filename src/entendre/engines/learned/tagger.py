@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from entendre.engines.learned.encoder import place_in
-from entendre.engines.learned.labels import COLUMN, HELD, MOVE, ROW, TAG, Layout
-from entendre.engines.learned.marks import GIVEN, TYPED
+from entendre.engines.learned.labels import COLUMN, END, HELD, INSIDE, MOVE, ROW, TAG, Layout
+from entendre.engines.learned.marks import GIVEN, SOURCES, TYPED
 from entendre.engines.learned.observation import FORM, SUFFIX, WORD, Observation
 from entendre.maths.arrays import Floats, Ints, Keys, Table
 from entendre.maths.compiled import inner, leaf
@@ -22,6 +22,7 @@ from entendre.words.tokeniser import extend_key
 
 CUES = 24  # room for those of one word, and for their count
 _ONES = np.ones(CUES, np.float32)
+ACROSS = 2 * SOURCES  # the weight of a segment's going on across punctuation, which is all that it counts for
 _WIDTH = 24
 
 
@@ -31,7 +32,7 @@ class Tagger(NamedTuple):
     matrices: Floats  # for each holder, (encoder outputs, its tags and their padding), flattened
     hashed: Floats
     moves: Floats
-    trust: Floats  # by a mark's source, for one word and for several
+    trust: Floats  # by a mark's source, for one word and for several; then ACROSS
     types: Ints  # each attribute's type, or -1
 
 
@@ -138,6 +139,10 @@ def _score(
         for word in range(first, last):
             row = cues[word - first]
             add_scores(tagger.hashed, row[: row[-1]], _ONES, emit, word - low)
+    for word in range(low + 1, high):
+        for held in range(stop[HELD] - start[HELD] if seen.pauses[word] else 0):
+            emit[word - low, 1 + 4 * held + INSIDE] += tagger.trust[ACROSS]
+            emit[word - low, 1 + 4 * held + END] += tagger.trust[ACROSS]
     for index in range(len(seen.marks)):
         mark = seen.marks[index]
         if low <= mark.low and mark.high <= high:

@@ -19,6 +19,7 @@ from entendre.values import find
 _SWAP_VALUE = 0.35
 _SWAP_FRAME = 0.25
 _ANY_DAY = datetime(2001, 1, 1)  # Only where a value stands matters here.
+_FRAGMENT = 0.04
 _DECOY = 0.4
 _FROM_LIST = 0.5
 _LONGEST_CORE = 6  # words
@@ -43,6 +44,7 @@ class Variation:
         self._cores: dict[tuple[str, str], tuple[int, int]] = {}
         self._values: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._wholes: dict[Label, list[tuple[int, str, Chunk]]] = defaultdict(list)
+        self._said_alone: set[str] = set()
         self._donors: list[int] = []
         for index, (record, root) in enumerate(zip(records, roots, strict=True)):
             text = record.text or ""
@@ -50,6 +52,8 @@ class Variation:
                 self._wholes[chunk.label].append((index, text, chunk))
             for segment in record.segments:
                 name, said = segment.attribute, text[segment.start or 0 : segment.end or 0]
+                if said and len(text.split()) <= len(said.split()) + 1:
+                    self._said_alone.add(name)
                 bare = name in dictionary.plain and segment.mode == "+"
                 labelled = {segment.value.casefold()} if isinstance(segment.value, str) else set()
                 core = (0, len(said)) if bare and said else _core(said, known.get(name, set()), labelled)
@@ -67,7 +71,18 @@ class Variation:
         self._donors = []
         pieces: list[str] = []
         varied = self._copy(text, root, 0, pieces)
-        return "".join(pieces), varied, self._donors
+        text = "".join(pieces)
+        if self._random.random() < _FRAGMENT and varied.children:
+            text, varied = self._fragment(text, varied)
+        return text, varied, self._donors
+
+    def _fragment(self, text: str, root: Chunk) -> tuple[str, Chunk]:
+        """One value said alone, as callers do, unless the examples have their own view of that."""
+        child = self._random.choice(root.children)
+        name, size = child.label.attribute, child.end - child.start
+        if not name or name in self._said_alone or self._fixed:
+            return text, root
+        return text[child.start : child.end], Chunk(root.label, 0, size, [Chunk(child.label, 0, size)])
 
     def decoys(
         self, text: str, root: Chunk, attributes: Mapping[str, int]
