@@ -23,7 +23,7 @@ from msgspec.structs import replace
 import entendre
 from benchmarks import corpora, peers
 from benchmarks.markdown import print_table
-from benchmarks.timing import Job, cores, medians, run_entendre, timed
+from benchmarks.timing import Job, cores, medians, run_entendre, time_text, timed
 from entendre import formats
 from entendre.domain import Attribute, Corpus, Entry
 from entendre.records import Context, Record
@@ -89,7 +89,7 @@ class Bench:
             )
         yield (
             f"`parse_many` on {threads} threads",
-            _time(shared / threads / _BATCH),
+            time_text(shared / threads / _BATCH),
             "",
             f"{alone / shared:.1f}× one thread",
         )
@@ -125,7 +125,7 @@ class Bench:
         """Frame trees (TOPv2 reminder)"""
         corpus, records = self._load("reminder", "train"), self._inputs("reminder")
         seconds, model = self._train(corpus)
-        yield "training, learned composer", _time(seconds), ""
+        yield "training, learned composer", time_text(seconds), ""
         yield self._cost("nested parse", (model.parse, [record.text for record in records]))
         given = [Record(text=record.text, segments=record.segments) for record in records]
         for composer in ("compact", "factored", "two-level"):
@@ -153,7 +153,7 @@ class Bench:
         corpus.domain.attributes = {"artist": Attribute(values=[Entry(name) for name in names], open=True)}
         seconds, listing = self._train(corpus)
         seconds += timed(lambda: listing.parse(self._texts[0]))[0]  # Any index that is built on first use.
-        yield f"{_LISTED:,} names, added to training", _time(seconds - plain), ""
+        yield f"{_LISTED:,} names, added to training", time_text(seconds - plain), ""
         yield self._cost(f"{_LISTED:,} names, a parse", (listing.parse, self._texts))
         draw = random.Random(0)
         requests = [
@@ -170,7 +170,7 @@ class Bench:
             language = "fr" if ".fr" in path.suffixes else "en"
             train = partial(entendre.train, path, language=language, vectors=self._options.vectors)
             train()  # Compiling is measured apart.
-            yield str(path.relative_to(folder)), _time(timed(train)[0])
+            yield str(path.relative_to(folder)), time_text(timed(train)[0])
 
     @cached_property
     def _snips(self) -> tuple[float, "entendre.Model"]:
@@ -194,7 +194,7 @@ class Bench:
 
     def _cost(self, title: str, job: Job) -> tuple[str, ...]:
         seconds, flat = medians(job, (self._snips[1].parse, self._texts))
-        return title, _time(seconds), f"{seconds / flat:.1f}"
+        return title, time_text(seconds), f"{seconds / flat:.1f}"
 
 
 def _made_up_names(count: int) -> list[str]:
@@ -205,14 +205,8 @@ def _made_up_names(count: int) -> list[str]:
     ]
 
 
-def _time(seconds: float) -> str:
-    if abs(seconds) >= 0.1:
-        return f"{seconds:.1f} s"
-    return f"{seconds * 1e3:.2f} ms" if abs(seconds) >= 1e-3 else f"{seconds * 1e6:.1f} µs"
-
-
 def _beside(ours: float, theirs: float) -> tuple[str, str, str]:
-    return _time(ours), _time(theirs), f"{theirs / ours:.1f}×"
+    return time_text(ours), time_text(theirs), f"{theirs / ours:.1f}×"
 
 
 _COSTS = ("", "time", "in flat SNIPS parses")

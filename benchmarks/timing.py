@@ -68,3 +68,10 @@ def cores(allowed: set[int]) -> Iterator[None]:
         yield
     finally:
         os.sched_setaffinity(0, before)
+
+
+def time_text(seconds: float) -> str:
+    """A time, in the unit that suits it."""
+    if abs(seconds) >= 0.1:
+        return f"{seconds:.1f} s"
+    return f"{seconds * 1e3:.2f} ms" if abs(seconds) >= 1e-3 else f"{seconds * 1e6:.1f} µs"
