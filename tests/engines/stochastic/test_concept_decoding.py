@@ -89,13 +89,16 @@ def test_likelihood_and_probabilities_match_enumeration(null, text):
     engine = train_stochastic(records, dictionary, DOMAIN, Options(null=null))
     vocabulary = engine.vocabulary
     tokens = vocabulary.tokens(text, tokenise([text]).table, dictionary)
-    arguments = (vocabulary.first_word, -1, 1, vocabulary.size + 1, 100, NO_BEAM, ANY_WIDTH, 30)
+    arguments = (vocabulary.first_word, -1, 1, vocabulary.size + 1, 100, NO_BEAM, ANY_WIDTH, 30, -math.inf)
     likelihood, wholes, found = decode(engine.model, tokens, *arguments)
 
     totals = enumerate_segmentations(engine, tokens, topic=1)
     total = sum(totals.values())
     assert likelihood == pytest.approx(math.log(total), abs=1e-4)
     assert len(wholes) >= 4
+    unwanted = decode(engine.model, tokens, *arguments[:-1], likelihood + 1e-3)
+    assert unwanted[0] == likelihood
+    assert len(unwanted[1]) == len(unwanted[2]) == 0
     for path, whole in enumerate(wholes):
         rows = found[found["path"] == path]
         spans = tuple(rows[["concept", "low", "high"]].tolist())

@@ -34,18 +34,22 @@ def decode(
     beam: float,
     width: int,
     n: int,
+    floor: float,
 ) -> tuple[float, Doubles, Table]:
     """log P(words | topic), the probability of each of the `n` best paths' segmentation, and FOUND rows.
 
     There is at least one token. Paths that differ only in their classes or nulls have the same segmentation.
+    No path is given if the first figure is below `floor`.
     """
     tried, named = choose_concepts(model, tokens, topic_row, shortlist)
     tokens = usable(model.classes, tokens, first_word, tried[:named])
     source, target, token_of = arcs(tokens)
     emit = emissions(model, tokens, first_word, source, token_of, topic, tried, named)
     edges = search(source, target, emit, moves(model, question, topic, tried, named), beam, width)
-    _, offsets, steps = best_paths(edges, n)
     likelihood, probability, share = posteriors(edges)
+    if likelihood < floor:
+        return likelihood, np.empty(0, np.float64), np.empty(0, FOUND)
+    _, offsets, steps = best_paths(edges, n)
 
     wholes = np.empty(len(offsets) - 1, np.float64)
     found = np.empty(len(steps), FOUND)
@@ -107,20 +111,25 @@ def _weigh(
     for state in range(len(mass)):
         mass[state, 0] = mass[state, 1] = 0.0
     mass[0, 0] = 1.0
+    arc, owner, place, lowest, highest = -1, 0, 0, 0, 0
     for index in range(len(edges)):
         edge = edges[index]
         if edge.arc >= 0:
-            token = tokens[token_of[edge.arc]]
-            segment = segments[segment_at[token.low]]
-            place, concept = edge.label // size, edge.label % size
-            opens, closes = place & FIRST != 0, place & LAST != 0
-            if min(concept, named) != min(segment.concept, named) or token.high > segment.high:
+            if edge.arc != arc:  # An arc's edges stand together, and one range of their labels agrees.
+                arc = edge.arc
+                token = tokens[token_of[arc]]
+                owner = segment_at[token.low]
+                segment = segments[owner]
+                place = FIRST * (token.low == segment.low) + LAST * (token.high == segment.high)
+                lowest = place * size + min(segment.concept, named)
+                highest = lowest if segment.concept < named else (place + 1) * size - 1
+                if token.high > segment.high:
+                    highest = -1
+            if not lowest <= edge.label <= highest:
                 continue
-            if opens != (token.low == segment.low) or closes != (token.high == segment.high):
-                continue
-            so_far = 1.0 if opens else mass[edge.source, 1]
+            so_far = 1.0 if place & FIRST else mass[edge.source, 1]
             mass[edge.target, 1] += share[index] * so_far
-            if closes:
-                segment.p += probability[index] * so_far
+            if place & LAST:
+                segments[owner].p += probability[index] * so_far
         mass[edge.target, 0] += share[index] * mass[edge.source, 0]
     return float(mass[len(mass) - 1, 0])

@@ -110,16 +110,21 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
         best = reading(share, found.topic, *found.paths[0])
         if n == 1:
             return [best]
-        far = [self._decode(tokens, question, *topic, n) for topic in ranked[len(near) :]]
-        candidates = [
-            (math.exp(min(found.score, top) - total), found.topic, *path)
-            for found in near + far
-            for path in found.paths
-        ]
-        candidates.sort(key=lambda candidate: -candidate[0] * candidate[3])
-        return _distinct(best, (reading(*candidate) for candidate in candidates[: _PATHS_A_READING * n]), n)
+        most = _PATHS_A_READING * n
+        candidates: list[tuple[float, Topic, _Path, float]] = []
+        for index, topic in enumerate(ranked):
+            # A topic that is less likely than the last candidate has no path to add.
+            least = candidates[-1][0] * candidates[-1][3] if len(candidates) == most else 0.0
+            floor = total + math.log(least) if least else -math.inf
+            found = near[index] if index < len(near) else self._decode(tokens, question, *topic, n, floor)
+            share = math.exp(min(found.score, top) - total)
+            candidates += [(share, found.topic, *path) for path in found.paths]
+            candidates = sorted(candidates, key=lambda candidate: -candidate[0] * candidate[3])[:most]
+        return _distinct(best, (reading(*candidate) for candidate in candidates), n)
 
-    def _decode(self, tokens: Table, question: int, topic: int, score: float, n: int) -> _Decoded:
+    def _decode(
+        self, tokens: Table, question: int, topic: int, score: float, n: int, floor: float = -math.inf
+    ) -> _Decoded:
         if not len(tokens):
             return _Decoded(self.topics.topics[topic], score, [((), 1.0)], {})
         vocabulary = self.vocabulary
@@ -134,6 +139,7 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
             BEAM,
             WIDTH,
             1 if n == 1 else _PATHS_A_READING * n,
+            floor - score,
         )
         score += max(likelihood, -1e9)
         if not len(wholes) or (self.topics.has_intents and self.topics.topics[topic].intent is None):

@@ -3,9 +3,10 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import starmap
 
 import numpy as np
+from msgspec import Struct
 from msgspec.structs import replace
 
 from entendre.dictionary.dictionary import Dictionary
@@ -32,7 +33,8 @@ _TYPICAL = 0.2  # the share of an untyped attribute's segments that a type must 
 _MEANINGFUL = 0.2  # the share of a filler's occurrences that must be whole segments for it to be kept
 
 
-class Token(NamedTuple):
+# The collector is spared these three: walking a large corpus of them took a third of the training time.
+class Token(Struct, gc=False):
     """A TOKEN row."""
 
     key: int
@@ -44,7 +46,7 @@ class Token(NamedTuple):
     score: float
 
 
-class Stretch(NamedTuple):
+class Stretch(Struct, gc=False):
     """A segment, or the words between two; then `segment` is None. It covers words low to high - 1."""
 
     segment: Segment | None
@@ -54,7 +56,7 @@ class Stretch(NamedTuple):
     ids: list[int]
 
 
-class Example(NamedTuple):
+class Example(Struct, gc=False):
     """A record, cut into stretches."""
 
     record: Record
@@ -87,7 +89,7 @@ def prepare(
     first_word, first = vocabulary.first_word, words.first.tolist()
     for index, record in enumerate(records):
         found = vocabulary.tokens(texts[index], words.table[first[index] : first[index + 1]], dictionary)
-        tokens = list(map(Token._make, found.tolist()))
+        tokens = list(starmap(Token, found.tolist()))
         plain = [token for token in tokens if not UNKNOWN < token.id < first_word]
         classes = [token for token in tokens if UNKNOWN < token.id < first_word]
         examples.append(Example(record, plain, classes, _cut(record, plain, options.propagate_modes)))
@@ -156,11 +158,11 @@ def _type_classes(examples: list[Example], dictionary: Dictionary) -> dict[str, 
     segments: Counter[str] = Counter()
     matched: defaultdict[str, Counter[int]] = defaultdict(Counter)
     for example in examples:
-        for segment, _, low, high, _ in example.stretches:
-            if segment:
+        for stretch in example.stretches:
+            if segment := stretch.segment:
                 segments[segment.attribute] += 1
                 for token in example.classes:
-                    if token.low == low and token.high == high and token.id < FIRST_ATTRIBUTE:
+                    if token.low == stretch.low and token.high == stretch.high and token.id < FIRST_ATTRIBUTE:
                         matched[segment.attribute][token.id] += 1
     types = {}
     for name, attribute in dictionary.attributes.items():
@@ -191,7 +193,8 @@ def _substitute(
     counts: Counter[tuple[Phrase, int]] = Counter()
     for example in examples:
         keys = tuple(word.key for word in example.words)
-        for segment, _, low, high, ids in example.stretches:
+        for stretch in example.stretches:
+            segment, low, high, ids = stretch.segment, stretch.low, stretch.high, stretch.ids
             if segment is None:
                 continue
             own = class_of[segment.attribute]

@@ -89,7 +89,7 @@ def learn_topics(
     topics: dict[bytes, tuple[int, Topic]] = {}
     questions: dict[str, int] = {}
     situations = []
-    for record, *_ in examples:
+    for record in (example.record for example in examples):
         expected = _expected(record.context) if options.context else None
         question = UNLABELLED if expected is None else questions.setdefault(expected, len(questions))
         number = UNLABELLED
