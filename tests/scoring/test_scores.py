@@ -69,6 +69,10 @@ def test_alignment_costs_are_those_of_sclite_and_not_levenshtein():
     assert count_edits("abcde", "dexyz") == (0, 3, 3)
 
 
+def test_alignment_finds_a_match_far_from_the_diagonal():
+    assert count_edits(range(100), [*range(20, 100), *range(20)]) == (0, 20, 20)
+
+
 def test_a_turn_too_long_to_align_keeps_its_other_figures():
     records = [Record(text="x", segments=[Segment(attribute="a", value=n) for n in range(1_001)])]
     scores = score(records, records)

@@ -54,7 +54,7 @@ def _add_segments(scores: Scores, pairs: Sequence[Pair]) -> None:
     scores.triples = tally.total()
     if all(len(side) <= limits.ALIGNED_SEGMENTS for turn in turns for side in turn):
         scores.understanding = understanding(turns)
-    else:  # Alignment alone is quadratic.
+    else:  # Alignment costs the length times the number of errors.
         scores.notes.append(
             f"No understanding error rate: a turn has over {limits.ALIGNED_SEGMENTS:,} segments."
         )

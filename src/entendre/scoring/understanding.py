@@ -13,6 +13,7 @@ from entendre.scoring.figures import ErrorRate, Understanding, share
 from entendre.scoring.segments import Triple, Triples
 
 _SUBSTITUTION, _GAP = 4, 3
+_FIRST_BAND = 4
 _VARIANTS: dict[str, Callable[[Segment], Hashable]] = {
     "full": lambda segment: (segment.mode, segment.attribute, segment.specifier),
     "simplified": lambda segment: (segment.mode == "-", segment.attribute, segment.specifier),
@@ -34,21 +35,31 @@ def count_edits(expected: Sequence[Hashable], proposed: Sequence[Hashable]) -> t
     head = next((at for at in range(shorter) if expected[at] != proposed[at]), shorter)
     tail = next((at for at in range(shorter - head) if expected[~at] != proposed[~at]), shorter - head)
     expected, proposed = expected[head : len(expected) - tail], proposed[head : len(proposed) - tail]
-    row = [(_GAP * column, 0) for column in range(len(proposed) + 1)]  # cost, substitutions
-    for wanted in expected:
-        above, row = row, [(row[0][0] + _GAP, 0)]
-        for column, found in enumerate(proposed):
-            best = above[column]
-            if wanted != found:
-                best = best[0] + _SUBSTITUTION, best[1] + 1
-            for cost, substitutions in (row[column], above[column + 1]):
-                if cost + _GAP < best[0]:
-                    best = cost + _GAP, substitutions
-            row.append(best)
-    cost, substitutions = row[-1]
+    band = abs(len(expected) - len(proposed)) + _FIRST_BAND
+    cost, substitutions = _align(expected, proposed, band)
+    # An alignment that leaves the band has more gaps than the band is wide (Ukkonen, 1985).
+    while cost // _GAP > band:
+        band = min(cost // _GAP, 4 * band)
+        cost, substitutions = _align(expected, proposed, band)
     gaps = (cost - _SUBSTITUTION * substitutions) // _GAP
     deletions = (gaps + len(expected) - len(proposed)) // 2
     return substitutions, deletions, gaps - deletions
+
+
+def _align(expected: Sequence[Hashable], proposed: Sequence[Hashable], band: int) -> tuple[int, int]:
+    """The cost and substitutions of the best alignment that stays within `band` of the diagonal."""
+    row = {column: (_GAP * column, 0) for column in range(min(len(proposed), band) + 1)}
+    for line, wanted in enumerate(expected, 1):
+        above, row = row, {0: (_GAP * line, 0)} if line <= band else {}
+        for column in range(max(1, line - band), min(len(proposed), line + band) + 1):
+            best = above[column - 1]
+            if wanted != proposed[column - 1]:
+                best = best[0] + _SUBSTITUTION, best[1] + 1
+            for side in (row.get(column - 1), above.get(column)):
+                if side and side[0] + _GAP < best[0]:
+                    best = side[0] + _GAP, side[1]
+            row[column] = best
+    return row[len(proposed)]
 
 
 def _spoken_order(triples: list[Triple]) -> list[Triple]:
