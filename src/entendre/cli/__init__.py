@@ -1,5 +1,7 @@
 """The `entendre` command. Each command imports the library as it runs, so that `--help` stays quick."""
 
+import atexit
+import gc
 import os
 import sys
 from typing import Annotated, Any
@@ -13,6 +15,7 @@ from entendre.cli.console import note, showing_notes
 from entendre.errors import EntendreError
 
 _BAD_INPUT, _CLOSED_PIPE, _INTERRUPTED = 2, 141, 130
+_YOUNG_OBJECTS = 50_000
 
 
 class _Commands(TyperGroup):
@@ -97,6 +100,9 @@ for _command in (
 
 def main() -> None:
     """Run the command that the process's arguments name."""
+    # Imports and corpora make many objects and few cycles, and at exit nothing is worth collecting.
+    gc.set_threshold(_YOUNG_OBJECTS)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
