@@ -10,11 +10,14 @@ from safetensors import SafetensorError, safe_open
 
 from entendre.errors import EntendreError
 from entendre.languages import base_language
+from entendre.maths.arrays import Floats, Longs
 from entendre.words.vectors import Pretrained
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _FILES = ("tokenizer.json", "model.safetensors")
+_TABLE_NAMES = ("word_embeddings.weight", "embeddings")
+_BLOCK = 2048
 _REMEDY = (
     "train without vectors (--vectors none), or give a folder that holds a model's "
     "tokenizer.json and model.safetensors (--vectors FOLDER)"
@@ -27,14 +30,24 @@ def read_pretrained(source: str | Path | None, language: str) -> Pretrained:
     tokenizer, weights = (Path(name, file) if Path(name).is_dir() else _fetch(name, file) for file in _FILES)
     try:
         pieces, opens_word = _pieces(msgspec.json.decode(tokenizer.read_bytes())["model"])
-        with safe_open(weights, "np") as tensors:
-            names = [key for key in tensors.keys() if key.endswith(("word_embeddings.weight", "embeddings"))]  # noqa: SIM118
-            table = tensors.get_tensor(names[0]).astype(np.float32, copy=False)
-        if table.ndim != 2 or not 0 < len(pieces) <= len(table):
-            raise ValueError(f"{len(pieces)} pieces, and a table of shape {table.shape}")
+        tensors = safe_open(weights, "np")
+        names = [key for key in tensors.keys() if key.endswith(_TABLE_NAMES)]  # noqa: SIM118
+        table = tensors.get_slice(names[0])
+        size, _ = table.get_shape()
+        if not 0 < len(pieces) <= size or not table[:1].size:
+            raise ValueError(f"{len(pieces)} pieces, and a table of shape {table.get_shape()}")
     except (OSError, LookupError, TypeError, ValueError, SafetensorError) as error:
         raise EntendreError(f"no word vectors can be read here ({error}); {_REMEDY}", name) from None
-    return Pretrained(pieces, opens_word, table)
+
+    def rows(wanted: Longs) -> Floats:
+        # A multilingual table is ten times the size of what is kept of it, so it is never read whole.
+        blocks = ((start, table[start : min(start + _BLOCK, size)]) for start in range(0, size, _BLOCK))
+        kept = [
+            block[wanted[(start <= wanted) & (wanted < start + _BLOCK)] - start] for start, block in blocks
+        ]
+        return np.concatenate(kept, dtype=np.float32)
+
+    return Pretrained(pieces, opens_word, rows)
 
 
 def _fetch(name: str, file: str) -> Path:

@@ -1,10 +1,9 @@
 """From a corpus to a trained pipeline."""
 
 import logging
-import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from msgspec import UNSET, Struct
@@ -16,12 +15,12 @@ from entendre.dictionary.dictionary import learn_dictionary
 from entendre.dictionary.tidy import tidy
 from entendre.domain import Corpus
 from entendre.engines.learned.engine import LearnedEngine
+from entendre.engines.learned.syllabus import example_turn
 from entendre.engines.learned.tails import learn_tails
-from entendre.engines.learned.training import Course
-from entendre.engines.stochastic import options_from, train_stochastic
+from entendre.engines.learned.training import Course, committee_for
+from entendre.engines.stochastic import StochasticEngine, options_from, train_stochastic
 from entendre.errors import EntendreError
 from entendre.frames import composers
-from entendre.engines.learned.syllabus import example_turn
 from entendre.model.commands import learn_commands
 from entendre.model.pipeline import Pipeline
 from entendre.model.turns import check_text, turn_of
@@ -35,9 +34,7 @@ from entendre.words.vectors import Vectors
 ENGINES = ("default", "2+1")
 COMPOSERS = ("learned", *composers.NAMES)
 _SCALES = (0.45, 0.3, 0.8)  # The first is the default: recognisers are too sure of their best path.
-_LARGE = 800  # examples, from which one split is held out, and not several folds
-_ENOUGH = 160  # held-out examples for calibration
-_FOLDS = 4
+_FEWEST, _MOST = 240, 900  # held-out examples, over all folds
 
 
 class Recipe(Struct, frozen=True):
@@ -89,40 +86,50 @@ def fit(corpus: Corpus, recipe: Recipe, progress: Progress) -> Pipeline:
             progress,
         )
 
-    folds = _folds(references, recipe.seed)
+    folds = _folds(references, committee_for(references)[0], recipe.seed)
+    trials: Iterable[LearnedEngine | StochasticEngine]
     if recipe.engine == "default":
         dialogue, learning = learn_dialogue(dictionary, aligned), course(references)
-        trials = (learning.trial(fold, only=len(references) >= _LARGE) for fold in folds)
-        final = learning.final
+        trials = learning.trials(folds)
+        engine: LearnedEngine | StochasticEngine = learning.final()
     else:
-        dialogue = None
+        dialogue, engine = None, train_stochastic(flat, dictionary, domain, options, progress)
         parts = ([record for at, record in enumerate(flat) if at not in fold] for fold in map(set, folds))
-        trials = (train_stochastic(part, dictionary, domain, options, progress) for part in parts)
-        final = lambda: train_stochastic(flat, dictionary, domain, options, progress)  # noqa: E731
+        trials = (train_stochastic(part, dictionary, domain, options) for part in parts)
+    pipeline = Pipeline(dictionary, engine, dialogue, None, Calibration(), _SCALES[0])
 
-    # References keep the spans that they were given: those that the aligner found are no test of an answer.
-    judged = (
-        given if references is aligned and has_trees or not (has_trees or name == "learned") else references
+    # A span that the aligner found is no test of an answer, so the examples are judged as they were given.
+    judged = [
+        replace(old, intent=new.intent, frames=new.frames and old.frames)
+        for old, new in zip(given, references, strict=True)
+    ]
+    _calibrate(
+        pipeline, [(trial, [judged[at] for at in fold]) for trial, fold in zip(trials, folds, strict=True)]
     )
-    outcomes: dict[float, list[tuple[Record, Result]]] = defaultdict(list)
-    scales = _SCALES if any(record.asr for record in given) else _SCALES[:1]
-    for fold, engine in zip(folds, trials, strict=True):
-        for scale in scales:
-            trial = Pipeline(dictionary, engine, dialogue, None, Calibration(), scale)
-            outcomes[scale] += _try(trial, [judged[index] for index in fold])
-    scale = max(scales, key=lambda scale: sum(is_right(*outcome) for outcome in outcomes[scale]))
-
-    composer: LearnedEngine | composers.Composer | None = None
-    if name and not joint:
-        composer = (
-            course(aligned).final()
-            if name == "learned"
-            else composers.train_composer(name, aligned, domain, progress)
-        )
-    pipeline = Pipeline(dictionary, final(), dialogue, composer, fit_calibration(outcomes[scale]), scale)
     if joint:
         pipeline.commands = learn_commands(aligned, language, example_turn, pipeline.best)
+    elif name == "learned":
+        pipeline.composer = course(aligned).final()
+    elif name:
+        pipeline.composer = composers.train_composer(name, aligned, domain, progress)
     return pipeline
+
+
+def _calibrate(
+    pipeline: Pipeline, trials: Sequence[tuple[LearnedEngine | StochasticEngine, list[Record]]]
+) -> None:
+    """Fit the recogniser's weight and the confidence, on each trial engine's held-out examples."""
+    heard = any(example.asr for _, examples in trials for example in examples)
+    outcomes = {
+        scale: [
+            outcome
+            for engine, examples in trials
+            for outcome in _try(replace(pipeline, engine=engine, scale=scale), examples)
+        ]
+        for scale in (_SCALES if heard else _SCALES[:1])
+    }
+    pipeline.scale = max(outcomes, key=lambda scale: sum(is_right(*outcome) for outcome in outcomes[scale]))
+    pipeline.calibration = fit_calibration(outcomes[pipeline.scale])
 
 
 def _examples(records: Sequence[Record]) -> list[Record]:
@@ -157,7 +164,7 @@ def _best_words(record: Record) -> str:
     return heard.paths[0][0] if heard else ""
 
 
-def _folds(records: Sequence[Record], seed: int) -> list[list[int]]:
+def _folds(records: Sequence[Record], count: int, seed: int) -> list[list[int]]:
     """The examples to hold out of each trial: the same share of each intent, and never an intent's last."""
     groups: dict[object, list[int]] = defaultdict(list)
     for index, record in enumerate(records):
@@ -168,12 +175,9 @@ def _folds(records: Sequence[Record], seed: int) -> list[list[int]]:
     order.sort(key=lambda group: str(records[group[0]].intent))
     sizes = Counter(records[group[0]].intent for group in order)
     order = [group for group in order if sizes[records[group[0]].intent] > 1]
-    if len(records) >= _LARGE:
-        every = round(len(records) / min(max(len(records) / 10, _ENOUGH), 900))
-        return [sorted(index for group in order[::every] for index in group)]
-    wanted = min(_FOLDS, math.ceil(_ENOUGH * _FOLDS / len(records)))
-    folds = [sorted(index for group in order[fold::_FOLDS] for index in group) for fold in range(wanted)]
-    return [fold for fold in folds if fold]
+    wanted = min(max(len(records) / 10, _FEWEST), _MOST) / count
+    every = max(round(len(records) / wanted), 4, count)
+    return [sorted(index for group in order[fold::every] for index in group) for fold in range(count)]
 
 
 def _try(trial: Pipeline, examples: Sequence[Record]) -> list[tuple[Record, Result]]:

@@ -1,17 +1,17 @@
 """Static word vectors. A word's vector is the sum of its pieces', scaled to a length near 1, so any word has one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from entendre.maths.arrays import Floats, Ints, Keys, Longs, Table
+from entendre.maths.arrays import Doubles, Floats, Ints, Keys, Longs, Table
 from entendre.maths.compiled import leaf
 from entendre.maths.hashing import ABSENT, find
 from entendre.maths.lanes import LANES
 from entendre.maths.quantised import Quantised, quantise
-from entendre.words.tokeniser import extend_key, tokenise
+from entendre.words.tokeniser import Words, extend_key, tokenise
 
 MOST_PIECES = 48_000
 PIECES_A_WORD = 6
@@ -25,7 +25,7 @@ class Pretrained(NamedTuple):
 
     pieces: list[str]
     opens_word: list[bool]
-    table: Floats
+    rows: Callable[[Longs], Floats]  # reads these rows, given in order
 
 
 class Vectors(NamedTuple):
@@ -43,43 +43,55 @@ def no_vectors() -> Vectors:
 
 def select(pretrained: Pretrained, texts: Sequence[str]) -> Vectors:
     """The pieces most likely to serve the language of `texts`: folded, centred and quantised."""
-    words = tokenise(pretrained.pieces)
-    spelled = words.spelled()
-    variants: dict[tuple[str, bool], list[int]] = {}
-    for row in np.flatnonzero(np.diff(words.first) == 1).tolist():
-        word = words.first[row]
-        if len(spelled[word]) <= _LONGEST_PIECE and len(spelled[word]) >= len(pretrained.pieces[row]):
-            variants.setdefault((spelled[word], pretrained.opens_word[row]), []).append(row)
-    chosen = _likeliest(list(variants), texts)
-    chosen.sort(
-        key=lambda piece: (len(piece[0]) == 1, variants[piece][0])
-    )  # Single letters are listed by code.
-    rows = [variants[piece] for piece in chosen]
-    sizes = np.array([len(group) for group in rows])
-    table = np.add.reduceat(pretrained.table[np.concatenate(rows)], np.cumsum(sizes) - sizes)
-    table /= sizes[:, None].astype(np.float32)
+    first, words, letters = tokenise(pretrained.pieces)
+    rows = np.flatnonzero(np.diff(first) == 1)
+    words = words[first[rows]]
+    sizes = words["high"] - words["low"]
+    usable = (sizes <= _LONGEST_PIECE) & (sizes >= np.array(list(map(len, pretrained.pieces)))[rows])
+    opens = np.array(pretrained.opens_word)[rows]
+    keys = words["key"] ^ np.where(opens, 0, _CONTINUES).astype(np.uint64)
+    # Pieces that differ in case or accents alone become one, in the place of the commonest.
+    chosen = np.sort(np.flatnonzero(usable)[np.unique(keys[usable], return_index=True)[1]])
+    if len(chosen) > MOST_PIECES:
+        costs = np.log(rows + 1.0) + _strangeness(Words(first, words, letters), tokenise(texts))
+        chosen = np.sort(chosen[np.argsort(costs[chosen], kind="stable")[:MOST_PIECES]])
+    chosen = chosen[
+        np.argsort(sizes[chosen] == 1, kind="stable")
+    ]  # Tables list single letters by their code.
+
+    by_key = np.argsort(keys[chosen])
+    places = by_key[np.searchsorted(keys[chosen], keys, sorter=by_key) % len(chosen)]
+    taken = usable & (keys[chosen][places] == keys)
+    vectors, places = pretrained.rows(rows[taken]), places[taken]
+    commonest = np.unique(places, return_index=True)[1]
+    table = vectors[commonest]
+    for variant in np.setdiff1d(np.arange(len(places)), commonest).tolist():
+        table[places[variant]] += vectors[variant]
+    table /= np.bincount(places)[:, None].astype(np.float32)
     table -= table.mean(axis=0)
-    table = np.pad(table, ((0, 0), (0, -table.shape[1] % LANES)))
-    keys = words.table["key"][words.first[[group[0] for group in rows]]]
-    keys[[not opens for _, opens in chosen]] ^= _CONTINUES
-    return Vectors(keys, np.square(table).sum(axis=1), quantise(table))
+    table = np.pad(table, ((0, 0), (0, -table.shape[1] % LANES))) if table.shape[1] % LANES else table
+    return Vectors(keys[chosen], np.einsum("ij,ij->i", table, table), quantise(table))
 
 
-def _likeliest(pieces: list[tuple[str, bool]], texts: Sequence[str]) -> list[tuple[str, bool]]:
-    """Of a multilingual table, the common pieces that are spelled like the corpus's words."""
-    if len(pieces) <= MOST_PIECES:
-        return pieces
-    vocabulary = {f" {word}" for word in tokenise(texts).spelled()}
-    alphabet = set("".join(vocabulary)) | set("abcdefghijklmnopqrstuvwxyz0123456789")
-    seen = {word[at : at + size] for word in vocabulary for size in (2, 3, 4) for at in range(len(word))}
-    costs = {}
-    for rank, (letters, opens) in enumerate(pieces):
-        if alphabet.issuperset(letters):
-            word = f" {letters}" if opens else letters
-            runs = [word[at : at + size] for size in (2, 3, 4) for at in range(len(word) - size + 1)]
-            strange = sum(run not in seen for run in runs) / max(len(runs), 1)
-            costs[letters, opens] = -math.inf if word in vocabulary else math.log(rank + 1) + 6 * strange
-    return sorted(costs, key=costs.__getitem__)[:MOST_PIECES]
+def _strangeness(pieces: Words, corpus: Words) -> Doubles:
+    """How unlike the corpus's words each piece is spelled, which in a multilingual table tells its language."""
+
+    def runs(letters: Ints, size: int) -> Longs:
+        padded = np.pad(letters.astype(np.int64), (0, size))
+        return np.sum(
+            [padded[at : at + len(letters)] << (21 * at) for at in range(size)], axis=0, dtype=np.int64
+        )
+
+    known = np.concatenate(
+        [corpus.letters, np.arange(ord("a"), ord("z") + 1), np.arange(ord("0"), ord("9") + 1)]
+    )
+    low, high = pieces.table["low"], pieces.table["high"]
+    costs = np.where(np.isin(pieces.table["key"], corpus.table["key"]), -100.0, 0.0)
+    for size, weight in ((1, 100), (2, 3), (3, 4)):
+        unseen = np.concatenate([[0], np.cumsum(~np.isin(runs(pieces.letters, size), runs(known, size)))])
+        stop = np.maximum(high - size + 1, low)
+        costs += weight * (unseen[stop] - unseen[low]) / np.maximum(stop - low, 1)
+    return costs
 
 
 @leaf

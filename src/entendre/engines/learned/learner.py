@@ -7,13 +7,15 @@ import numpy as np
 
 from entendre.engines.learned.batch import Batch
 from entendre.engines.learned.classifier import Classifier
-from entendre.engines.learned.descent import Optimiser, Rates, Targets, compose_all, descend
+from entendre.engines.learned.descent import descend
 from entendre.engines.learned.encoder import TYPE_ROOM, Encoder
 from entendre.engines.learned.labels import COLUMN, MOVE, OUT_OF_SCOPE, Inventory
 from entendre.engines.learned.marks import LISTED, TYPED
 from entendre.engines.learned.network import Network, Weights
 from entendre.engines.learned.observation import Lexicon
+from entendre.engines.learned.optimiser import Optimiser, Rates, Targets
 from entendre.engines.learned.tagger import ACROSS, Tagger
+from entendre.engines.learned.tagger_descent import compose_all
 from entendre.maths.arrays import Floats, Ints, Keys, Longs
 from entendre.maths.hashing import index_of
 from entendre.maths.linear import padded

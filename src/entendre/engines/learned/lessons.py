@@ -7,7 +7,6 @@ from msgspec import Struct
 
 from entendre.engines.learned.batch import Batch, Request
 from entendre.engines.learned.chunks import Chunk
-from entendre.engines.learned.descent import Targets
 from entendre.engines.learned.labels import (
     ALONE,
     BEGIN,
@@ -20,6 +19,7 @@ from entendre.engines.learned.labels import (
     Label,
 )
 from entendre.engines.learned.observation import Lexicon, facts_of
+from entendre.engines.learned.optimiser import Targets
 from entendre.maths.arrays import Keys
 from entendre.records import Mode
 

@@ -18,9 +18,9 @@ from entendre.maths.logistic import fit_logistic
 from entendre.words.tokeniser import split_all
 
 _EXPECTED = 0.03  # the share of turns out of scope
-_EXPECTED_WITH_EXAMPLES = 0.2
-_MANY = 400  # held-out turns, from which a rare loss can be measured
-_MOST_LOST = 0.001  # without examples: the share of held-out turns, beyond one, that may be rejected
+_EXPECTED_WITH_EXAMPLES = 0.25
+_MANY = 100  # held-out turns, from which a rare loss can be measured
+_MOST_LOST = 0.002  # without examples: the share of held-out turns, beyond one, that may be rejected
 _PRIOR = (-0.3, -0.3, 0.3, 0.3, -3.0)
 _FIRMNESS = (10.0, 10.0, 10.0, 10.0, 0.3)
 _COMMON = 4  # A word in this many off-topic sentences tells nothing of their topic.

@@ -1,19 +1,29 @@
-"""The course of training: trial engines, which leave examples out for calibration, and then the final one."""
+"""The course of training.
 
+A small corpus trains a committee of networks, since each alone depends much on its luck; a large one trains
+one or two. Each network first leaves a fold of the examples out, and is tried on it for calibration. It then goes on
+with them all, so that calibration costs no second training.
+"""
+
+import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
+from msgspec import Struct
 
 from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.learned.acts import find_acts
 from entendre.engines.learned.chunks import chunk_of
+from entendre.engines.learned.committee import join
 from entendre.engines.learned.engine import LearnedEngine
 from entendre.engines.learned.learner import Learner
 from entendre.engines.learned.lessons import row_keys, take_inventory
 from entendre.engines.learned.linking import learn_links
 from entendre.engines.learned.marks import LISTED, SEEN, phrase_table
-from entendre.engines.learned.network import StoredLexicon
+from entendre.engines.learned.network import StoredLexicon, Weights
 from entendre.engines.learned.scope import fit_rejection, off_topic
 from entendre.engines.learned.syllabus import Syllabus, example_turn
 from entendre.maths.arrays import Floats, Longs
@@ -24,12 +34,45 @@ from entendre.values.recogniser import recogniser
 from entendre.words.heard import Heard
 from entendre.words.vectors import Vectors
 
+Done = TypeVar("Done")
+
 _PASSES, _WORDS = 9.0, 110_000  # passes over a corpus of that many words; a smaller one gets more
 _VARIED_WORDS = 60_000  # A corpus is varied until it has about this many words.
-_WIDE_WORDS, _WIDE_LABELS = 40_000, 64
 _OFF_TOPIC = 1 / 6  # off-topic sentences in a pass, for each example
-_PAUSE = 0.7  # the share of training after which a large corpus's trial engine is taken
-_TRIAL_PASSES = 0.6  # of a small corpus's trial engines, as a share of the final one's
+_PAUSE = 0.7  # the share of training after which a network is tried
+_TINY_WORDS, _LARGE_WORDS, _HUGE_WORDS = 2_500, 30_000, 400_000
+_MANY_LABELS = 64
+_COMMITTEE_PASSES = 0.8  # of each member, as a share of a lone network's
+
+
+class _Member(Struct):
+    learner: Learner
+    random: np.random.Generator
+    held_out: list[int]
+    reached: float = 0.0  # the share of its training that is done
+
+
+def committee_for(records: Sequence[Record]) -> tuple[int, int]:
+    """How many networks these examples train, and so how many folds they need; and each network's units.
+
+    A larger model parses more slowly, so a large corpus gets one only if it has trees or many labels.
+    """
+    words = _words(records)
+    if words < _LARGE_WORDS:
+        return 4 if words < _TINY_WORDS else 3, 32
+    labels = (
+        {record.intent for record in records},
+        {(one.attribute, one.specifier) for record in records for one in record.segments},
+    )
+    if sum(map(len, labels)) > _MANY_LABELS or any(record.frames for record in records):
+        return 2 if words < _HUGE_WORDS else 1, 64
+    return 1, 32
+
+
+def _words(records: Sequence[Record]) -> int:
+    """Roughly: one for each space, or for each two characters of a text that has none."""
+    texts = (record.text or "" for record in records)
+    return sum(text.count(" ") + 1 if " " in text or text.isascii() else len(text) // 2 + 1 for text in texts)
 
 
 class Course:
@@ -65,8 +108,8 @@ class Course:
         self._links = learn_links(self._records, roots)
         self._tails = tails
         self._inventory = take_inventory(roots, self._roles(), self._rejects)
-        words = sum((record.text or "").count(" ") + 1 for record in aligned)
-        self._passes = float(np.clip(_PASSES * (_WORDS / words) ** 0.4, _PASSES - 3, 80))
+        words = _words(aligned)
+        self._passes = float(np.clip(_PASSES * (_WORDS / words) ** 0.4, _PASSES - 3, 100))
         variants = min(_VARIED_WORDS // words, int(self._passes) // 2)
         self._syllabus = Syllabus(
             self._records, roots, heard, dictionary, self._inventory, self._acts, variants, seed
@@ -74,47 +117,56 @@ class Course:
         self._whole_lexicon = self._lexicon(np.arange(len(self._records)))
         lexicon = self._whole_lexicon.unpack(len(self._attributes))
         self._row_keys = row_keys(lexicon, self._syllabus.batch, len(self._records))
-        # A wider encoder is slower, and pays only with many labels to tell apart and the words to learn them from.
-        intricate = len(self._inventory.labels) > _WIDE_LABELS or any(record.frames for record in aligned)
-        self._units = 64 if intricate and words > _WIDE_WORDS else 32
-        self._learner: Learner | None = None
-        self._rested: list[int] = []
+        members, self._units = committee_for(aligned)
+        self._passes *= _COMMITTEE_PASSES if members > 1 else 1
+        self._members: list[_Member] = []
         self._strengths: list[Floats] = []
-        self._strayed: list[bool] = []
 
-    def trial(self, held_out: Sequence[int], only: bool) -> LearnedEngine:
-        """An engine that has not seen these examples. If it is the `only` trial, the final one builds on it."""
+    def trials(self, folds: Sequence[Sequence[int]]) -> list[LearnedEngine]:
+        """For each fold, an engine that has not seen it. `final` builds on them."""
         strays = self._random.permutation(np.arange(self._examples, len(self._records))).tolist()
-        held_out = [*held_out, *strays[: len(strays) // 4]]
-        kept = np.setdiff1d(np.arange(len(self._records)), held_out)
-        learner = self._new_learner()
-        span, passes = (
-            ((0.0, _PAUSE), self._passes * _PAUSE) if only else ((0.0, 1.0), self._passes * _TRIAL_PASSES)
-        )
-        engine = self._study(learner, kept, kept, passes, span, "Training" if only else "Calibrating")
-        if only:
-            self._learner, self._rested = learner, held_out
-        if self._rejects:
-            self._strengths.append(
-                engine.strengths([example_turn(self._records[index]) for index in held_out], self._dictionary)
+        sizes = len(self._acts), len(self._syllabus.batch.words), self._units
+        types = np.array(self._types, np.int32)
+        for number, (fold, random) in enumerate(zip(folds, self._random.spawn(len(folds)), strict=True)):
+            learner = Learner(
+                self._inventory, self._attributes, types, *sizes, self._row_keys, self._vectors.rows, random
             )
-            self._strayed += [self._records[index].intent is None for index in held_out]
-        return engine
+            self._members.append(_Member(learner, random, [*fold, *strays[number::4]]))
+        engines = self._each(self._begin)
+        for member, engine in zip(self._members, engines, strict=True):
+            turns = [example_turn(self._records[index]) for index in member.held_out]
+            self._strengths.append(engine.strengths(turns if self._rejects else [], self._dictionary))
+        return engines
 
     def final(self) -> LearnedEngine:
         """The engine of all the examples."""
-        everything = np.arange(len(self._records))
-        if self._learner:
-            twice = np.concatenate(
-                [everything, self._rested]
-            )  # The examples held out have some catching up to do.
-            engine = self._study(self._learner, everything, twice, self._passes * (1 - _PAUSE), (_PAUSE, 1.0))
-        else:
-            engine = self._study(self._new_learner(), everything, everything, self._passes, (0.0, 1.0))
+        if not self._members:
+            self.trials([[]])
+        weights = join(self._each(self._finish), self._inventory.lay_out(self._attributes))
         if self._rejects:
-            strengths = np.concatenate([np.zeros((0, 4), np.float32), *self._strengths])
-            engine.weights.rejection[:] = fit_rejection(strengths, self._strayed, self._has_strays)
-        return engine
+            strayed = [self._records[index].intent is None for one in self._members for index in one.held_out]
+            weights.rejection = fit_rejection(np.concatenate(self._strengths), strayed, self._has_strays)
+        self._progress("Training", 100, 100)
+        return self._engine(self._whole_lexicon, weights)
+
+    def _each(self, work: Callable[[_Member], Done]) -> list[Done]:
+        """Members share nothing that changes, so the number of cores does not change the result."""
+        if len(self._members) == 1:
+            return [work(self._members[0])]
+        with ThreadPoolExecutor(min(len(self._members), 2 * (os.cpu_count() or 1))) as threads:
+            return list(threads.map(work, self._members))
+
+    def _begin(self, member: _Member) -> LearnedEngine:
+        kept = np.setdiff1d(np.arange(len(self._records)), member.held_out)
+        lexicon = self._lexicon(kept)
+        self._study(member, lexicon, kept, _PAUSE)
+        return self._engine(lexicon, member.learner.weights())
+
+    def _finish(self, member: _Member) -> Weights:
+        # The examples held out have some catching up to do.
+        twice = np.array([*range(len(self._records)), *member.held_out])
+        self._study(member, self._whole_lexicon, twice, 1.0)
+        return member.learner.weights()
 
     def _roles(self) -> dict[str, tuple[list[str], list[Mode]]]:
         """Each attribute's specifiers and modes. Once anything is negated, everything may be."""
@@ -143,44 +195,27 @@ class Course:
             self._vectors.keys, self._vectors.squares, phrase_table(phrases), self._recogniser
         )
 
-    def _new_learner(self) -> Learner:
-        sizes = len(self._acts), len(self._syllabus.batch.words), self._units
-        types = np.array(self._types, np.int32)
-        return Learner(
-            self._inventory, self._attributes, types, *sizes, self._row_keys, self._vectors.rows, self._random
-        )
-
-    def _study(
-        self,
-        learner: Learner,
-        known: Longs,
-        examples: Longs,
-        passes: float,
-        span: tuple[float, float],
-        step: str = "Training",
-    ) -> LearnedEngine:
-        lexicon = self._whole_lexicon if len(known) == len(self._records) else self._lexicon(known)
+    def _study(self, member: _Member, lexicon: StoredLexicon, examples: Longs, until: float) -> None:
+        since = member.reached
 
         def pace(done: float) -> float:
-            reached = span[0] + done * (span[1] - span[0])
-            self._progress(step, round(100 * reached), 100)
-            return min(1.0, 0.1 + 20 * reached, 1.5 * (1 - reached))
+            member.reached = since + done * (until - since)
+            self._progress(
+                "Training", int(100 * sum(one.reached for one in self._members) / len(self._members)), 100
+            )
+            return min(1.0, 0.1 + 20 * member.reached, 1.5 * (1 - member.reached))
 
         own = examples < self._examples
         chance = np.where(own, 1.0, max(own.sum() * _OFF_TOPIC, 10) / max((~own).sum(), 1))
-        order = self._syllabus.order(examples, chance, passes, self._random)
-        learner.study(
-            lexicon.unpack(len(self._attributes)), self._syllabus.batch, self._syllabus.targets, order, pace
+        syllabus = self._syllabus
+        order = syllabus.order(examples, chance, self._passes * (until - since), member.random)
+        member.learner.study(
+            lexicon.unpack(len(self._attributes)), syllabus.batch, syllabus.targets, order, pace
         )
-        pace(1.0)
-        weights = learner.weights()
+        member.reached = until
+
+    def _engine(self, lexicon: StoredLexicon, weights: Weights) -> LearnedEngine:
+        inventory, acts = self._inventory, self._acts
         return LearnedEngine(
-            self._attributes,
-            self._types,
-            self._inventory,
-            self._acts,
-            self._links,
-            self._tails,
-            lexicon,
-            weights,
+            self._attributes, self._types, inventory, acts, self._links, self._tails, lexicon, weights
         )

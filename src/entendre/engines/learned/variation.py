@@ -16,7 +16,7 @@ from entendre.engines.learned.marks import LISTED
 from entendre.records import Record
 from entendre.values import find
 
-_SWAP_VALUE = 0.35
+_SWAP_VALUE = 0.45
 _SWAP_FRAME = 0.25
 _ANY_DAY = datetime(2001, 1, 1)  # Only where a value stands matters here.
 _FRAGMENT = 0.04
