@@ -63,9 +63,7 @@ STUDIES = (
         ("intent", "span F1", "whole sentence"),
         with_peers=True,
     ),
-    Study(
-        "Dialogue turns, labelled by meaning", _runs("sgd-hotels", "dstc2"), ("triple F1", "turn accuracy")
-    ),
+    Study("Dialogue turns, labelled by meaning", _runs("sgd-hotels", "dstc2"), ("triple F1", "turn accuracy")),
     Study(
         "Dialogue turns, labelled by span",
         _runs("restaurant8k", "nlupp-hotels"),
@@ -105,9 +103,7 @@ class Bench:
 
     def _load(self, name: str) -> tuple:
         train, held_out = corpora.train_and_held_out(self._options.data, name, self._options.split)
-        return corpora.thinned(train, self._options.limit), corpora.thinned(
-            held_out, self._options.limit
-        ).records
+        return corpora.thinned(train, self._options.limit), corpora.thinned(held_out, self._options.limit).records
 
     def _train(self, name: str) -> "entendre.Model":
         return entendre.train(self._data(name)[0], vectors=self._options.vectors)
@@ -135,9 +131,7 @@ class Bench:
             classifiers = {"": lambda _, test: [UNSET] * len(test)}
         for title, classify in classifiers.items():
             found = zip(references, classify(train, references), slots, strict=True)
-            readings = [
-                Record(text=record.text, intent=intent, segments=tags) for record, intent, tags in found
-            ]
+            readings = [Record(text=record.text, intent=intent, segments=tags) for record, intent, tags in found]
             yield " + ".join(filter(None, (tagger and "CRFsuite", title))), score(references, readings)
 
 
@@ -162,9 +156,7 @@ def _rows(bench: Bench, study: Study, runs: Sequence[Run], with_peers: bool) -> 
 
 def main() -> None:
     parser = corpora.argument_parser(__doc__)
-    parser.add_argument(
-        "--only", action="append", choices=corpora.NAMES, help="run this corpus; may be repeated"
-    )
+    parser.add_argument("--only", action="append", choices=corpora.NAMES, help="run this corpus; may be repeated")
     parser.add_argument("--split", default="test", choices=("dev", "test"))
     parser.add_argument("--no-peers", action="store_true")
     options = parser.parse_args()

@@ -44,9 +44,7 @@ def train_and_held_out(data: str | Path, name: str, split: str) -> tuple[Corpus,
 def thinned(corpus: Corpus, limit: int | None) -> Corpus:
     """About `limit` records, spread evenly, and one of each label, since a context may expect any."""
     step = -(-len(corpus.records) // limit) if limit else 1
-    labels = {
-        (s.attribute, s.specifier): at for at, record in enumerate(corpus.records) for s in record.segments
-    }
+    labels = {(s.attribute, s.specifier): at for at, record in enumerate(corpus.records) for s in record.segments}
     kept = sorted({*range(0, len(corpus.records), step), *labels.values()})
     return Corpus(records=[corpus.records[at] for at in kept], domain=corpus.domain)
 

@@ -113,17 +113,13 @@ def _spans_whole_words(record: Record) -> bool:
     return all(s.start is None or padded[s.start] == padded[s.end + 1] == " " for s in record.segments)
 
 
-def _tags(
-    tokens: Sequence[re.Match[str]], segments: Sequence[Segment], numbers: dict[Label, int]
-) -> list[str]:
+def _tags(tokens: Sequence[re.Match[str]], segments: Sequence[Segment], numbers: dict[Label, int]) -> list[str]:
     tags = ["O"] * len(tokens)
     for segment in segments:
         if segment.start is not None:
             number = numbers.setdefault((segment.mode, segment.attribute, segment.specifier), len(numbers))
             inside = [
-                at
-                for at, token in enumerate(tokens)
-                if token.end() > segment.start and token.start() < segment.end
+                at for at, token in enumerate(tokens) if token.end() > segment.start and token.start() < segment.end
             ]
             for at in inside:
                 tags[at] = f"{'B' if at == inside[0] else 'I'}{number}"

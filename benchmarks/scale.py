@@ -171,9 +171,7 @@ class Bench(NamedTuple):
             engine = "default" if composer == "learned" else "2+1"
             yield self._training(composer, engine, composer)
             yield from self._parsing(composer, partial(Size.model, engine=engine, composer=composer))
-        yield self._call(
-            "`annotate`", "examples", lambda s: (len(s.fewer), partial(annotate, s.domain, s.fewer))
-        )
+        yield self._call("`annotate`", "examples", lambda s: (len(s.fewer), partial(annotate, s.domain, s.fewer)))
 
     def recognisers(self) -> Rows:
         """Recogniser output: ten times the words, with 20 choices for each"""
@@ -204,9 +202,7 @@ class Bench(NamedTuple):
 
         def calling(size: Size) -> tuple[int, Callable[[], Any]]:
             lists = {"city": [record.text for record in size.fewer]}
-            return len(size.fewer), partial(
-                _hotel("default").parse, "a room in Oslo", context={"lists": lists}
-            )
+            return len(size.fewer), partial(_hotel("default").parse, "a room in Oslo", context={"lists": lists})
 
         for type in values.TYPES:
             yield self._call(f"find: {type}", "values", partial(finding, type=type))
@@ -280,9 +276,7 @@ class Bench(NamedTuple):
         """HTTP, one client at a time"""
         from benchmarks.serving import our_server
 
-        def post(
-            size: Size, route: str, bodies: Callable[[Size], tuple[int, list[Any]]]
-        ) -> tuple[int, Usage]:
+        def post(size: Size, route: str, bodies: Callable[[Size], tuple[int, list[Any]]]) -> tuple[int, Usage]:
             server, (count, sent) = small if size is self.usual else large, bodies(size)
             encoded = [json.dumps(body).encode() for body in sent]
             connection, start = HTTPConnection(server.url.removeprefix("http://")), time.perf_counter()

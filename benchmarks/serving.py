@@ -74,9 +74,7 @@ def _serve_nothing(listener: socket.socket, framework: bool) -> None:
 @contextmanager
 def empty_server(framework: bool) -> Iterator[Target]:
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        process = multiprocessing.get_context("spawn").Process(
-            target=_serve_nothing, args=(listener, framework)
-        )
+        process = multiprocessing.get_context("spawn").Process(target=_serve_nothing, args=(listener, framework))
         process.start()
         try:
             yield Target(f"http://127.0.0.1:{listener.getsockname()[1]}", process.pid)

@@ -32,9 +32,7 @@ def word_error_rate(records: Sequence[Record], paths: int) -> float:
     errors = words = 0
     for record in records:
         said = _words(record.text)
-        errors += min(
-            Levenshtein.distance(said, _words(text)) for text, _ in hear(record.asr, paths=paths).paths
-        )
+        errors += min(Levenshtein.distance(said, _words(text)) for text, _ in hear(record.asr, paths=paths).paths)
         words += len(said)
     return errors / words
 

@@ -76,9 +76,7 @@ class Bench:
         def parse_all(items: list[str]) -> None:
             deque(model.parse_many(items), 0)
 
-        ours, theirs = medians(
-            (parse_all, [batch] * 3), (lambda items: deque(map(tagger.tag, items), 0), [batch] * 3)
-        )
+        ours, theirs = medians((parse_all, [batch] * 3), (lambda items: deque(map(tagger.tag, items), 0), [batch] * 3))
         yield "`parse_many`, a sentence", *_beside(ours / _BATCH, theirs / _BATCH)
         threads = min(len(ALL_CORES), 4)
         with cores(ALL_CORES), ThreadPoolExecutor(threads) as pool:
@@ -102,9 +100,7 @@ class Bench:
         lines = (self._options.data / "values" / "cases.jsonl").read_text("utf-8").splitlines()
         cases = [json.loads(line) for line in lines]
         for language in ("en", "fr"):
-            texts = [
-                case["text"] for case in cases if case["language"] == language and case["type"] == "date"
-            ]
+            texts = [case["text"] for case in cases if case["language"] == language and case["type"] == "date"]
             parser = DateDataParser(languages=[language], settings={"RELATIVE_BASE": now})
             read = partial(entendre.values.read, "date", language=language, now=now)
             yield language, *_beside(*medians((read, texts), (parser.get_date_data, texts)))
@@ -130,9 +126,7 @@ class Bench:
         given = [Record(text=record.text, segments=record.segments) for record in records]
         for composer in ("compact", "factored", "two-level"):
             model = self._train(corpus, composer=composer)[1]
-            yield self._cost(
-                f"{composer} network, from segments", (partial(model.parse, evidence="segments"), given)
-            )
+            yield self._cost(f"{composer} network, from segments", (partial(model.parse, evidence="segments"), given))
         yield from self._annotating()
 
     def _annotating(self) -> Rows:
@@ -140,9 +134,7 @@ class Bench:
         from entendre.hotel import domain_path
 
         hotel = formats.read(domain_path("fr"))
-        flat = [
-            replace(record, frames=None) for record in corpora.thinned(hotel, self._options.limit).records
-        ]
+        flat = [replace(record, frames=None) for record in corpora.thinned(hotel, self._options.limit).records]
         seconds = timed(lambda: list(annotate(hotel.domain, flat)))[0]
         yield "`annotate` (the synthetic hotel domain)", f"{len(flat) / seconds:,.0f} turns/s", ""
 
@@ -157,8 +149,7 @@ class Bench:
         yield self._cost(f"{_LISTED:,} names, a parse", (listing.parse, self._texts))
         draw = random.Random(0)
         requests = [
-            Record(text=text, context=Context(lists={"artist": draw.sample(names, _PER_CALL)}))
-            for text in self._texts
+            Record(text=text, context=Context(lists={"artist": draw.sample(names, _PER_CALL)})) for text in self._texts
         ]
         yield self._cost(f"{_PER_CALL:,} new names in each call", (model.parse, requests))
 
@@ -200,9 +191,7 @@ class Bench:
 def _made_up_names(count: int) -> list[str]:
     draw = random.Random(0)
     syllables = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
-    return [
-        " ".join("".join(draw.choices(syllables, k=size)) for size in (2, 3)).title() for _ in range(count)
-    ]
+    return [" ".join("".join(draw.choices(syllables, k=size)) for size in (2, 3)).title() for _ in range(count)]
 
 
 def _beside(ours: float, theirs: float) -> tuple[str, str, str]:

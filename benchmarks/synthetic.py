@@ -26,9 +26,7 @@ def corpus(examples: int, intents: int, attributes: int) -> Corpus:
     words = ["".join(parts) for parts in product(_SYLLABLES, repeat=3)]
     draw.shuffle(words)
     names = [f"slot_{words.pop()}" for _ in range(attributes)]
-    values = {
-        name: [" ".join(words.pop() for _ in range(1 + n % 2)) for n in range(_VALUES)] for name in names
-    }
+    values = {name: [" ".join(words.pop() for _ in range(1 + n % 2)) for n in range(_VALUES)] for name in names}
     leads = {name: f"{draw.choice(_SMALL_WORDS)} {words.pop()}" for name in names}
     verbs = {f"do_{words.pop()}": [words.pop() for _ in range(5)] for _ in range(intents)}
     slots = {intent: draw.sample(names, _SLOTS) for intent in verbs}
@@ -83,9 +81,7 @@ def evidence(text: str, rivals: int) -> dict[str, dict[str, Any]]:
     ]
     links = [f"J={n} S={start} E={end} W={word} p={p}" for n, (start, end, word, p) in enumerate(arcs)]
     nodes = [f"I={node}" for node in range(len(bins) + 1)]
-    mesh = [
-        f"align {at} " + " ".join(f"{word} {p}" for word, p in choices) for at, choices in enumerate(bins)
-    ]
+    mesh = [f"align {at} " + " ".join(f"{word} {p}" for word, p in choices) for at, choices in enumerate(bins)]
     return {
         "n-best list": {"nbest": nbest},
         "confusion network": {"network": bins},
@@ -131,9 +127,7 @@ def _rasa(records: Sequence[Record]) -> Iterator[str]:
 
 def _snips(records: Sequence[Record]) -> Iterator[str]:
     def utterance(record: Record) -> dict[str, Any]:
-        return {
-            "data": [{"text": words, "entity": name, "slot_name": name} for words, name in _chunks(record)]
-        }
+        return {"data": [{"text": words, "entity": name, "slot_name": name} for words, name in _chunks(record)]}
 
     intents = {intent: {"utterances": list(map(utterance, group))} for intent, group in _by_intent(records)}
     entities = {segment.attribute: {} for record in records for segment in record.segments}
@@ -163,9 +157,7 @@ def _top(record: Record) -> str:
 
 
 def _massive(record: Record) -> str:
-    return json.dumps(
-        {"annot_utt": _marked(record, "[{1} : {0}]"), "intent": record.intent, "locale": "en-US"}
-    )
+    return json.dumps({"annot_utt": _marked(record, "[{1} : {0}]"), "intent": record.intent, "locale": "en-US"})
 
 
 def _lines(lines: Callable[[Sequence[Record]], Iterator[str]]) -> Callable[[Sequence[Record], Path], object]:
@@ -186,9 +178,7 @@ def _write_bio(records: Sequence[Record], folder: Path) -> None:
 # By file name, which also tells its format.
 WRITERS = {
     "records.jsonl": formats.write_records,
-    "domain.yml": lambda records, path: write_domain(
-        Corpus(records=records, domain=Domain(language="en")), path
-    ),
+    "domain.yml": lambda records, path: write_domain(Corpus(records=records, domain=Domain(language="en")), path),
     "rasa.yml": _lines(_rasa),
     "snips.json": _lines(_snips),
     "sheet.csv": _lines(_sheet),

@@ -13,9 +13,7 @@ def main() -> None:
     parser.add_argument("--corpora", nargs="+", default=CORPORA, choices=NAMES)
     given = parser.parse_args()
     for name in given.corpora:
-        train, test = (
-            thinned(each, given.limit) for each in train_and_held_out(given.data, name, given.split)
-        )
+        train, test = (thinned(each, given.limit) for each in train_and_held_out(given.data, name, given.split))
         print(f"\n### {name}\n\n{table2(train, test, vectors=given.vectors).markdown()}", flush=True)
 
 

@@ -24,9 +24,7 @@ def round_trip(train: Corpus, test: Corpus) -> str:
     records = [record for record in with_trees(test.records, train.domain) if record.frames]
     forests = [record.frames or [] for record in records]
     turns = [(each, project(frames, each), None) for frames, each in zip(forests, cut(records), strict=True)]
-    lost = sum(
-        shape(one) != shape(other) for one, other in zip(recomposer.recompose(turns), forests, strict=True)
-    )
+    lost = sum(shape(one) != shape(other) for one, other in zip(recomposer.recompose(turns), forests, strict=True))
     return f"{lost} of {len(records):,} ({lost / len(records):.2%})"
 
 
@@ -69,12 +67,8 @@ def main() -> None:
         name: [thinned(load(data, name, split), given.limit) for split in ("train", given.split)]
         for name in given.corpora
     }
-    print_table(
-        "Round trip", ["corpus", "trees lost"], ([name, round_trip(*pair)] for name, pair in corpora.items())
-    )
-    print_table(
-        "The synthetic hotel domain", ["language", "trees lost", "turns annotated a second"], _hotel_rows()
-    )
+    print_table("Round trip", ["corpus", "trees lost"], ([name, round_trip(*pair)] for name, pair in corpora.items()))
+    print_table("The synthetic hotel domain", ["language", "trees lost", "turns annotated a second"], _hotel_rows())
     print_table(
         "Size and speed of the networks",
         ["corpus", "network", "words", "concepts", "cs or x", "cse", "pairs", "ms a turn"],
@@ -84,9 +78,7 @@ def main() -> None:
     for name, (train, test) in corpora.items():
         for record in test.records:
             record.asr = heard.pop(record.text, None)
-        print(
-            f"\n### Table 7 on {name}\n\n{table7(train, test, vectors=given.vectors).markdown()}", flush=True
-        )
+        print(f"\n### Table 7 on {name}\n\n{table7(train, test, vectors=given.vectors).markdown()}", flush=True)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,11 @@ import random
 
 from entendre.formats.markup import parse_markup
 
-COUNTS, SIZES, TOPPINGS = ["one", "two", "three"], ["large", "small", "medium"], ["ham", "olives", "onions", "tuna"]
+COUNTS, SIZES, TOPPINGS = (
+    ["one", "two", "three"],
+    ["large", "small", "medium"],
+    ["ham", "olives", "onions", "tuna"],
+)
 
 
 def examples(count=120):
@@ -23,7 +27,9 @@ def examples(count=120):
 
     records = [parse_markup(order(), "order") for _ in range(count // 2)]
     records += [parse_markup(delivery(), "deliver") for _ in range(count // 4)]
-    return records + [parse_markup(f"[{order()}](!order) then [{delivery()}](!deliver)", "order") for _ in range(count // 4)]
+    return records + [
+        parse_markup(f"[{order()}](!order) then [{delivery()}](!deliver)", "order") for _ in range(count // 4)
+    ]
 
 
 def outline(frame, segments):

@@ -55,9 +55,7 @@ class Model:
         """The SHA-256 that its file carries."""
         return storage.checksum_of(self.to_bytes())
 
-    def parse(
-        self, turn: Any, *, context: Any = None, nbest: int = 1, evidence: Evidence | None = None
-    ) -> Result:
+    def parse(self, turn: Any, *, context: Any = None, nbest: int = 1, evidence: Evidence | None = None) -> Result:
         """The meaning of a text or a record. `context` fills in whatever the record's own leaves out."""
         if nbest != 1 or evidence:
             check_options(nbest, evidence)
@@ -143,9 +141,7 @@ class Model:
     def _understand(self, turns: list[Turn], nbest: int) -> Sequence[Result | EntendreError]:
         try:
             return self._pipeline.understand(turns, nbest)
-        except (
-            EntendreError
-        ) as error:  # One turn is past a stage's limit, and must not take the others with it.
+        except EntendreError as error:  # One turn is past a stage's limit, and must not take the others with it.
             return [error] if len(turns) == 1 else [self._understand([turn], nbest)[0] for turn in turns]
 
     def _open(self, item: Any, context: Context | None, evidence: Evidence | None) -> tuple[Record, Turn]:
@@ -231,9 +227,7 @@ def train(
         logging.getLogger("entendre").warning(note)
     spoken = language or corpus.domain.language or "en"
     if not (language or corpus.domain.language):
-        logging.getLogger("entendre").info(
-            "The data names no language, so it is taken as English; see --language."
-        )
+        logging.getLogger("entendre").info("The data names no language, so it is taken as English; see --language.")
 
     def vectors_for(texts: Sequence[str]) -> Vectors:
         return no_vectors() if vectors == "none" else select(read_pretrained(vectors, spoken), texts)

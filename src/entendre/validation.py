@@ -24,8 +24,7 @@ def check_length(text: str) -> None:
     """Refuse a text past the limit."""
     if len(text) > limits.CHARACTERS:
         raise EntendreError(
-            f"the text has {len(text):,} characters, and the limit is {limits.CHARACTERS:,}; "
-            "split it into turns"
+            f"the text has {len(text):,} characters, and the limit is {limits.CHARACTERS:,}; split it into turns"
         )
 
 

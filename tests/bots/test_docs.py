@@ -82,9 +82,7 @@ def test_the_schema_and_the_reference_have_every_key():
     schema = domain_schema()
     jsonschema.Draft7Validator.check_schema(schema)
     assert set(schema["properties"]) == set(KEYS)
-    assert set(schema["properties"]["attributes"]["additionalProperties"]["properties"]) == set(
-        ATTRIBUTE_KEYS
-    )
+    assert set(schema["properties"]["attributes"]["additionalProperties"]["properties"]) == set(ATTRIBUTE_KEYS)
     assert set(schema["definitions"]["examples"]["anyOf"][1]["properties"]) == set(GROUP_KEYS)
     assert [key for key in (*KEYS, *ATTRIBUTE_KEYS, *GROUP_KEYS) if f"`{key}`" not in REFERENCE] == []
 

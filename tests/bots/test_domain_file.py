@@ -23,9 +23,7 @@ def test_attributes_are_read_whole(domain):
           note:
     """)
     assert corpus.domain.attributes == {
-        "city": Attribute(
-            values=[Entry("Lyon"), Entry("Saint-Étienne", ["Sainté"])], open=True, modes=["+", "-"]
-        ),
+        "city": Attribute(values=[Entry("Lyon"), Entry("Saint-Étienne", ["Sainté"])], open=True, modes=["+", "-"]),
         "paid": Attribute(type="date", past=True, everywhere=True, specifiers=["from", "to"]),
         "code": Attribute(patterns=["[A-Z]\\d+"]),
         "note": Attribute(),
@@ -175,9 +173,7 @@ def test_a_misspelt_attribute_is_noted(domain):
 def test_included_files_add_up_and_count_once(domain, write, tmp_path):
     write("shared.yml", "attributes: {a: {values: [x], open: true}}\nintents: {i: [one]}")
     write("more/deep/b.yaml", "include: ../../shared.yml\nintents: {i: [two]}")
-    corpus = domain(
-        "include: [shared.yml, more]\nattributes: {a: {values: [{x: ex}, y]}}\nintents: {i: [three]}"
-    )
+    corpus = domain("include: [shared.yml, more]\nattributes: {a: {values: [{x: ex}, y]}}\nintents: {i: [three]}")
     assert corpus.domain.attributes["a"] == Attribute(values=[Entry("x", ["ex"]), Entry("y")], open=True)
     assert [record.text for record in corpus.records] == ["one", "two", "three"]
     assert read_bot(tmp_path) == corpus

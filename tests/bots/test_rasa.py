@@ -111,9 +111,7 @@ def test_decomposed_accents_do_not_move_a_span(write, start, end):
 
 
 def test_a_group_is_a_nested_frame(nlu):
-    line = (
-        '[2]{"entity": "n", "group": "1"} [ham]{"entity": "t", "group": 1}, [1]{"entity": "n", "group": "2"}'
-    )
+    line = '[2]{"entity": "n", "group": "1"} [ham]{"entity": "t", "group": 1}, [1]{"entity": "n", "group": "2"}'
     assert to_markup(read_bot(nlu(line)).records[0]) == "[[2](n) [ham](t)](@group), [[1](n)](@group)"
 
 
@@ -205,8 +203,6 @@ _SIGNS = [*'[](){}:+"a \n', "\n## intent:", "\n## lookup:", "\n## regex:", "\n- 
 @given(st.lists(st.sampled_from(_SIGNS)))
 def test_any_markdown_is_read_or_refused_with_a_place(write, signs):
     try:
-        assert all(
-            record.place for record in read_bot(write("a.md", "## intent:i\n- " + "".join(signs))).records
-        )
+        assert all(record.place for record in read_bot(write("a.md", "## intent:i\n- " + "".join(signs))).records)
     except EntendreError as error:
         assert error.place

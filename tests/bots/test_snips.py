@@ -39,9 +39,7 @@ def dataset(**room):
     ]
     values = [{"value": "living room", "synonyms": ["lounge"]}, {"value": "on", "synonyms": []}]
     entities = {"room": {"data": values, "automatically_extensible": False, **room}, "snips/temperature": {}}
-    return json.dumps(
-        {"language": "en", "intents": {"heat": {"utterances": utterances}}, "entities": entities}
-    )
+    return json.dumps({"language": "en", "intents": {"heat": {"utterances": utterances}}, "entities": entities})
 
 
 @pytest.mark.parametrize(("name", "text"), [("a.yaml", YAML), ("a.json", dataset())], ids=["yaml", "json"])
@@ -78,9 +76,7 @@ def test_the_benchmarks_files_name_slots_by_entity(write):
     assert (first.place[-2:], second.place[-3:]) == (":3", ":14")
 
 
-@pytest.mark.parametrize(
-    ("line", "said"), [("to [city](Lyon", "unclosed slot"), ("to [city]", "nothing can fill")]
-)
+@pytest.mark.parametrize(("line", "said"), [("to [city](Lyon", "unclosed slot"), ("to [city]", "nothing can fill")])
 def test_a_faulty_utterance_names_its_line(write, line, said):
     with pytest.raises(EntendreError, match=f"yaml:4: {said}"):
         read_bot(write("a.yaml", f"type: intent\nname: i\nutterances:\n  - {line}"))
@@ -91,9 +87,7 @@ def test_a_faulty_utterance_names_its_line(write, line, said):
 @given(at=st.integers(0, 500), length=st.integers(0, 9), sign=st.sampled_from([*'"{}[],1', "", "\\ud800"]))
 def test_damaged_json_is_read_or_refused_with_a_place(write, format, at, length, sign):
     example = {"text": "to Lyon", "intent": "i", "entities": [{"start": 3, "end": 7, "entity": "city"}]}
-    text = (
-        dataset() if format == "snips" else json.dumps({"rasa_nlu_data": {"common_examples": [example] * 4}})
-    )
+    text = dataset() if format == "snips" else json.dumps({"rasa_nlu_data": {"common_examples": [example] * 4}})
     try:
         corpus = read_bot(write("a.json", text[:at] + sign + text[at + length :]), format=format)
         assert all(record.place for record in corpus.records)

@@ -95,9 +95,7 @@ def test_a_faulty_template_names_its_line(domain, text, line, said):
     assert caught.value.place.endswith(f":{line}")
 
 
-@pytest.mark.parametrize(
-    ("step", "count", "said"), [("<p{0}><p{0}>", 60, "can grow past"), ("<p{0}>", 2000, "nested")]
-)
+@pytest.mark.parametrize(("step", "count", "said"), [("<p{0}><p{0}>", 60, "can grow past"), ("<p{0}>", 2000, "nested")])
 @pytest.mark.parametrize("order", [1, -1])
 def test_parts_cannot_multiply_or_nest_without_end(domain, step, count, said, order):
     parts = ["  p0: ['']\n", *(f"  p{n + 1}: {step.format(n)}\n" for n in range(count))]

@@ -15,9 +15,7 @@ THINGS = ["jazz", "rock", "blues", "opera", "folk", "soul", "pop", "funk"]
 
 def bot(*more, **attributes):
     lines = [(f"{verb} some {thing} music", "play") for verb in ("play", "put on") for thing in THINGS]
-    lines += [
-        (f"{verb} the weather in town {n}", "weather") for verb in ("show", "tell me") for n in range(8)
-    ]
+    lines += [(f"{verb} the weather in town {n}", "weather") for verb in ("show", "tell me") for n in range(8)]
     records = [parse_markup(*line) for line in [*more, *lines]]
     for number, record in enumerate(records, 1):
         record.place = f"f:{number}"
@@ -55,16 +53,12 @@ def test_an_example_that_cannot_be_learned_is_listed():
 
 
 def test_a_labelled_span_that_has_no_value_is_listed():
-    corpus = bot(
-        ("play it [loads of](count) times", "play"), count=Attribute(type="number", values=[Entry(1)])
-    )
+    corpus = bot(("play it [loads of](count) times", "play"), count=Attribute(type="number", values=[Entry(1)]))
     assert places(check(corpus, folds=0, vectors="none"), "misparsed") == ["f:1"]
 
 
 def test_matches_wanted_everywhere_are_not_errors():
-    assert (
-        check(bot(number=Attribute(type="number", everywhere=True)), folds=0, vectors="none").findings == []
-    )
+    assert check(bot(number=Attribute(type="number", everywhere=True)), folds=0, vectors="none").findings == []
 
 
 def test_a_threshold_is_not_passed_without_figures():

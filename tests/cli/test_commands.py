@@ -50,17 +50,11 @@ def test_a_pipe_gets_json(run):
 
 def test_context_comes_from_json_a_file_or_options(run):
     def values(text, *options):
-        return [
-            each["value"]
-            for each in json.loads(run("parse", "home.model", text, *options).stdout)["segments"]
-        ]
+        return [each["value"] for each in json.loads(run("parse", "home.model", text, *options).stdout)["segments"]]
 
     Path("context.json").write_text('{"now": "2027-03-01T09:00"}')
     assert "2027-03-02" in values("wire $25 to Bob tomorrow", "--context", "context.json")[-1]
-    assert (
-        "2030-01-02"
-        in values("wire $25 to Bob tomorrow", "--context", "context.json", "--now", "2030-01-01")[-1]
-    )
+    assert "2030-01-02" in values("wire $25 to Bob tomorrow", "--context", "context.json", "--now", "2030-01-01")[-1]
     assert "porch" in values("turn off the porch light", "--context", '{"lists": {"area": ["porch"]}}')
 
 
@@ -79,10 +73,7 @@ def test_a_bad_record_gets_an_error_line_and_the_rest_go_on(run):
 
 def test_several_inputs_go_to_one_file(run):
     Path("in.txt").write_text("hello\n")
-    assert (
-        run("parse", "home.model", "--input", "in.txt", "--input", "in.txt", "-o", "out.jsonl.gz").stdout
-        == ""
-    )
+    assert run("parse", "home.model", "--input", "in.txt", "--input", "in.txt", "-o", "out.jsonl.gz").stdout == ""
     assert gzip.decompress(Path("out.jsonl.gz").read_bytes()).count(b'"intent":"greet"') == 2
 
 
@@ -103,9 +94,7 @@ def test_evaluate_and_score_agree(run):
     run("convert", HOME, "-o", "gold.jsonl")
     Path("found.jsonl").write_text(run("parse", "home.model", "--input", "gold.jsonl", "--nbest", 5).stdout)
     evaluated = run("evaluate", "home.model", "gold.jsonl", "--json", "--report", "report.html")
-    assert json.loads(evaluated.stdout) == json.loads(
-        run("score", "gold.jsonl", "found.jsonl", "--json").stdout
-    )
+    assert json.loads(evaluated.stdout) == json.loads(run("score", "gold.jsonl", "found.jsonl", "--json").stdout)
     assert "HassTurnOff" in Path("report.html").read_text()
     assert "Intent accuracy" in run("evaluate", "home.model", "gold.jsonl").stdout
 

@@ -49,9 +49,7 @@ EVERYWHERE["email"] = Attribute(patterns=[r"\S+@\S+"], everywhere=True)
 @cache
 def trained(language="en", extra=(), everywhere=False):
     records, _ = tidy([parse_markup(line) for line in (*EXAMPLES[language], *extra)])
-    dictionary = learn_dictionary(
-        Domain(attributes=EVERYWHERE if everywhere else ATTRIBUTES), records, language
-    )
+    dictionary = learn_dictionary(Domain(attributes=EVERYWHERE if everywhere else ATTRIBUTES), records, language)
     return dictionary, learn_dialogue(dictionary, records)
 
 
@@ -73,8 +71,7 @@ def meaning(line, model=None, **context):
     result = applied(line, model, **context)
     assert result.frames == [flat_frame("book", result.segments)]
     return " ".join(
-        f"{s.mode.strip('+')}{s.attribute}{'/' + s.specifier if s.specifier else ''}={s.value}"
-        for s in result.segments
+        f"{s.mode.strip('+')}{s.attribute}{'/' + s.specifier if s.specifier else ''}={s.value}" for s in result.segments
     )
 
 
@@ -329,18 +326,12 @@ def test_a_later_role_is_read_from_the_earlier_one(line, last):
 
 def test_examples_may_show_that_roles_have_no_order():
     model = trained(extra=("[May 9](date/arrival=2027-05-09), or [May 2](date/departure=2027-05-02)",))
-    assert (
-        applied("[May 12](date/arrival), then [the 15th](date/departure)", model).segments[-1].value
-        == "2027-03-15"
-    )
+    assert applied("[May 12](date/arrival), then [the 15th](date/departure)", model).segments[-1].value == "2027-03-15"
 
 
 def test_a_type_wanted_everywhere_needs_no_label():
     found = meaning("send $100 to [Bob](name) tomorrow, 2 times, cc 7@b.example", trained(everywhere=True))
-    assert (
-        found
-        == "money={'amount': 100, 'currency': 'USD'} name=Bob date=2027-03-02 number=2 email=7@b.example"
-    )
+    assert found == "money={'amount': 100, 'currency': 'USD'} name=Bob date=2027-03-02 number=2 email=7@b.example"
 
 
 def test_trees_follow_their_segments():
@@ -350,16 +341,12 @@ def test_trees_follow_their_segments():
     assert result.frames == [Frame("book", [place, Element("nights", 0)])]
 
 
-WORDS = (
-    "no not , . or and but two 3 Paris ham Monday to from sorry uh the any except doesn't work é 😀 No Doubt"
-)
+WORDS = "no not , . or and but two 3 Paris ham Monday to from sorry uh the any except doesn't work é 😀 No Doubt"
 PIECES = st.tuples(st.sampled_from(WORDS.split()), st.sampled_from([None, None, "more", *ATTRIBUTES, "name"]))
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(
-    st.lists(PIECES, max_size=9), st.lists(st.sampled_from([*ATTRIBUTES, "name"]), max_size=2), st.booleans()
-)
+@given(st.lists(PIECES, max_size=9), st.lists(st.sampled_from([*ATTRIBUTES, "name"]), max_size=2), st.booleans())
 def test_any_reading_stays_well_formed(pieces, expects, corrects):
     dictionary, dialogue = trained()
     text, segments = "", []
@@ -370,9 +357,7 @@ def test_any_reading_stays_well_formed(pieces, expects, corrects):
             segments.append(Segment(attribute=label, start=len(text), end=len(text + word), confidence=1.0))
         text += word + " "
     segments = [segment for segment in segments if any(map(str.isalnum, text[segment.start : segment.end]))]
-    call = dictionary.open_call(
-        msgspec.convert({"expects": expects, "previous": PREVIOUS * corrects}, Context)
-    )
+    call = dictionary.open_call(msgspec.convert({"expects": expects, "previous": PREVIOUS * corrects}, Context))
     for segment in segments:
         segment.text = text[segment.start : segment.end]
         dictionary.normalise(segment, call)

@@ -17,9 +17,7 @@ from entendre.records import Context, Element, Frame, Record, Segment
 
 
 def spanning(text, *spans, **keys):
-    segments = [
-        Segment(attribute=f"a{index}", start=start, end=end) for index, (start, end) in enumerate(spans)
-    ]
+    segments = [Segment(attribute=f"a{index}", start=start, end=end) for index, (start, end) in enumerate(spans)]
     return Record(text=text, segments=segments, **keys)
 
 
@@ -46,9 +44,7 @@ def test_of_two_equal_spans_the_first_is_kept():
 
 
 def test_frames_follow_their_segments_and_give_the_intent():
-    frame = Frame(
-        "go", [Element("to", 0), Element("gone", 1), Element("in", frame=Frame("f", [], segment=2))]
-    )
+    frame = Frame("go", [Element("to", 0), Element("gone", 1), Element("in", frame=Frame("f", [], segment=2))])
     (record,), _ = tidy([spanning("Rome Oslo", (5, 9), (4, 4), (0, 4), frames=[frame])])
     assert record.intent == "go"
     assert record.frames == [Frame("go", [Element("to", 1), Element("in", frame=Frame("f", [], segment=0))])]
@@ -56,17 +52,13 @@ def test_frames_follow_their_segments_and_give_the_intent():
 
 def test_a_value_said_outright_needs_one_example():
     domain = Domain(attributes={"city": Attribute(values=[Entry("New York", ["the Big Apple"])])})
-    (record,) = aligned(
-        ["[](guests=3)[](food=italian)[](city=New York)Italian in the big apple for three"], domain
-    )
+    (record,) = aligned(["[](guests=3)[](food=italian)[](city=New York)Italian in the big apple for three"], domain)
     assert words(record) == [("food", "Italian"), ("city", "the big apple"), ("guests", "three")]
 
 
 def test_a_date_is_found_by_its_examples_clock():
     segment = Segment(attribute="date", value="2027-03-02")
-    (record,) = aligned(
-        [Record(text="not today but tomorrow", segments=[segment], context=Context(now="2027-03-01"))]
-    )
+    (record,) = aligned([Record(text="not today but tomorrow", segments=[segment], context=Context(now="2027-03-01"))])
     assert words(record) == [("date", "tomorrow")]
 
 
@@ -106,9 +98,7 @@ def test_an_intents_constant_stays_unsaid_even_where_a_word_spells_it():
 
 def test_association_matches_the_textbook_loops():
     rng = random.Random(1)
-    turns = [
-        (rng.sample("abcdefg", rng.randint(0, 4)), rng.sample("XYZ", rng.randint(0, 2))) for _ in range(40)
-    ]
+    turns = [(rng.sample("abcdefg", rng.randint(0, 4)), rng.sample("XYZ", rng.randint(0, 2))) for _ in range(40)]
     frequency = Counter(unit for units, _ in turns for unit in units)
     expected = meetings = Counter((s, u) for units, sources in turns for u in units for s in sources)
     for _ in range(association._ROUNDS):
@@ -116,14 +106,10 @@ def test_association_matches_the_textbook_loops():
         expected = defaultdict(float)
         for units, sources in turns:
             for u in units:
-                total = association._BACKGROUND * frequency[u] / frequency.total() + sum(
-                    t[s, u] for s in sources
-                )
+                total = association._BACKGROUND * frequency[u] / frequency.total() + sum(t[s, u] for s in sources)
                 for s in sources:
                     expected[s, u] += t[s, u] / total
-    shares = {
-        pair: n / meetings[pair] for pair, n in expected.items() if n / meetings[pair] >= association._FAINT
-    }
+    shares = {pair: n / meetings[pair] for pair, n in expected.items() if n / meetings[pair] >= association._FAINT}
     assert association.associate(turns) == pytest.approx(shares)
 
 
@@ -132,12 +118,8 @@ def records(draw):
     text = draw(st.text("ab 1.é\u0301-😀", max_size=12))
     offset = st.integers(0, len(text))
     spans = draw(st.lists(st.just((None, None)) | st.tuples(offset, offset).map(sorted), max_size=4))
-    labels = st.sampled_from(
-        [{}, {"value": None}, {"value": "a"}, {"value": 1}, {"value": [1]}, {"text": "b"}]
-    )
-    segments = [
-        Segment(attribute=draw(st.sampled_from("xy")), start=a, end=b, **draw(labels)) for a, b in spans
-    ]
+    labels = st.sampled_from([{}, {"value": None}, {"value": "a"}, {"value": 1}, {"value": [1]}, {"text": "b"}])
+    segments = [Segment(attribute=draw(st.sampled_from("xy")), start=a, end=b, **draw(labels)) for a, b in spans]
     return Record(text=text, segments=segments)
 
 
@@ -151,6 +133,4 @@ def test_any_labels_end_sorted_and_disjoint(examples):
         bounds = [bound for segment in spanned for bound in (segment.start, segment.end)]
         assert bounds == sorted(bounds)
         assert record.segments[: len(spanned)] == spanned
-        assert all(
-            segment.text and segment.text == record.text[segment.start : segment.end] for segment in spanned
-        )
+        assert all(segment.text and segment.text == record.text[segment.start : segment.end] for segment in spanned)

@@ -46,9 +46,7 @@ def value(*arguments, **keys):
 
 
 def test_a_value_comes_back_as_listed():
-    cities = learned(
-        language="fr", x=listing("Lyon", ("Saint-Étienne", ["Sainté"]), "Le Mans", "L'Haÿ-les-Roses")
-    )
+    cities = learned(language="fr", x=listing("Lyon", ("Saint-Étienne", ["Sainté"]), "Le Mans", "L'Haÿ-les-Roses"))
     assert value(cities, "LYON") == value(cities, "à Lyon") == value(cities, "pas à Lyon svp") == "Lyon"
     assert value(cities, "sainte") == value(cities, "Saint-E\u0301tienne") == "Saint-Étienne"
     assert value(cities, "vers le mans") == "Le Mans"
@@ -80,9 +78,7 @@ def test_an_open_attribute_loses_the_lead_ins_that_examples_show():
 
 
 def test_an_attribute_whose_values_are_its_words_is_plain():
-    dictionary = learned(
-        "[the Who](x)", "[Blur](x=Blur)", '[42](code="42")', "[NYC](city=New York)", "[Rome](city)"
-    )
+    dictionary = learned("[the Who](x)", "[Blur](x=Blur)", '[42](code="42")', "[NYC](city=New York)", "[Rome](city)")
     assert dictionary.plain == {"x", "code"}
     assert [value(dictionary, text, "city") for text in ("nyc", "new york", "Oslo")] == [
         "New York",
@@ -114,9 +110,7 @@ def test_a_recognisers_spelling_reaches_the_value_with_lower_confidence(language
     assert 0.5 < segment.confidence < normalised(dictionary, listed.lower()).confidence == 1
 
 
-@pytest.mark.parametrize(
-    "heard", ["Tom", "Mark", "Austria", "room 102", "Bob Smith", "John", "Martine Blanc"]
-)
+@pytest.mark.parametrize("heard", ["Tom", "Mark", "Austria", "room 102", "Bob Smith", "John", "Martine Blanc"])
 def test_an_unrelated_name_does_not(heard):
     names = listing("Tim", "Mary", "Australia", "room 101", "John Smith", "Martina Blanc", "Martino Blanc")
     assert value(learned(x=names), heard) is UNRESOLVED
@@ -155,9 +149,7 @@ def test_a_faulty_pattern_is_refused_in_training():
 
 
 def test_a_type_is_inferred_from_most_of_the_labels():
-    guests = learned(
-        "[two](x=2)", "[3 people](x=3)", "[five](x=5)", "[me and my wife](x=2)", "[any](x=dontcare)"
-    )
+    guests = learned("[two](x=2)", "[3 people](x=3)", "[five](x=5)", "[me and my wife](x=2)", "[any](x=dontcare)")
     assert guests.attributes["x"].type == "number"
     assert [value(guests, text) for text in ("for nine", "Me and my wife", "any")] == [9, 2, "dontcare"]
     assert value(guests, "many people") is UNRESOLVED
@@ -179,9 +171,7 @@ def test_examples_show_that_dates_look_back():
 
 @pytest.mark.parametrize("now", [NOW, None])
 def test_a_labelled_date_is_not_remembered(now):
-    dates = learned(
-        "[tomorrow](x=2027-03-11)", "[May 2](x=2027-05-02)", "[my birthday](x=2027-04-01)", now=now
-    )
+    dates = learned("[tomorrow](x=2027-03-11)", "[May 2](x=2027-05-02)", "[my birthday](x=2027-04-01)", now=now)
     assert value(dates, "tomorrow", now="2030-01-01") == "2030-01-02"
     assert value(dates, "my birthday") is value(dates, "31 February") is UNRESOLVED
 
@@ -195,9 +185,7 @@ def test_paraphrases_are_learned_and_strangers_are_not_guessed():
     )
     prices = learned(*lines, language="fr", x=listing("bas", "haut"))
     assert value(prices, "peu m'importe") == value(prices, "cela m'est égal") == "dontcare"
-    assert (
-        value(prices, "trop cher") is value(prices, "un peu bruyant") is value(prices, "vert") is UNRESOLVED
-    )
+    assert value(prices, "trop cher") is value(prices, "un peu bruyant") is value(prices, "vert") is UNRESOLVED
 
 
 def test_a_question_may_have_no_value():

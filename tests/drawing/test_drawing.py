@@ -41,9 +41,7 @@ def booking():
     frames = [Frame("book", [Element("rooms", 0), Element("at", frame=hotel), Element("pay", ref=1)])]
     text = "deux chambres à Lyon mais pas de parking"
     others = [Result(text=text, intent=None, confidence=0.004)]
-    return Result(
-        text=text, intent="book", confidence=0.93, segments=segments, frames=frames, alternatives=others
-    )
+    return Result(text=text, intent="book", confidence=0.93, segments=segments, frames=frames, alternatives=others)
 
 
 def everywhere(words):

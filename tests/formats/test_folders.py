@@ -47,9 +47,7 @@ def test_bio_folders_are_splits(tmp_path):
 def test_the_files_of_media_are_splits(tmp_path):
     for name in ("lot1", "lot2", "testHC_a_blanc", "testHC"):
         write(tmp_path, f"media_{name}.xml", MEDIA.replace("209_12_spk", name))
-    ids = [
-        [record.id for record in formats.read(tmp_path, split=s).records] for s in ("train", "dev", "test")
-    ]
+    ids = [[record.id for record in formats.read(tmp_path, split=s).records] for s in ("train", "dev", "test")]
     assert ids == [["lot1", "lot2"], ["testHC_a_blanc"], ["testHC"]]
 
 

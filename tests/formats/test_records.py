@@ -92,9 +92,7 @@ def test_json_may_be_a_list_or_span_lines(tmp_path):
     items = [json.loads(line) for line in RECORDS.splitlines()]
     expected = contents(read(tmp_path, "a.jsonl", RECORDS))
     assert contents(read(tmp_path, "a.json", json.dumps(items, indent=2))) == expected
-    assert (
-        contents(read(tmp_path, "a.json", "".join(json.dumps(item, indent=2) for item in items))) == expected
-    )
+    assert contents(read(tmp_path, "a.json", "".join(json.dumps(item, indent=2) for item in items))) == expected
 
 
 def test_hypotheses_keep_confidence_alternatives_and_errors(tmp_path):

@@ -71,9 +71,7 @@ def test_entities_are_refused_whether_they_expand_or_refer_outside(tmp_path):
 
 def test_a_knowledge_base_becomes_the_frames_of_a_domain(tmp_path):
     town = ElementType(concepts=["localisation_ville"], words=["paris", "orléans"])
-    location = FrameType(
-        concepts=["localisation"], words=["lieu", "endroit"], elements={"location_town": town}
-    )
+    location = FrameType(concepts=["localisation"], words=["lieu", "endroit"], elements={"location_town": town})
     assert read(tmp_path, "a.xml", KNOWLEDGE).domain.frames == {"LOCATION": location}
     assert "a.xml:9: the csname 'LOCATION'" in refusal(tmp_path, "a.xml", f"<all>{KNOWLEDGE * 2}</all>")
     assert "neither" in refusal(tmp_path, "a.xml", "<html/>")

@@ -30,9 +30,7 @@ def drawn(frames):
 
 def pizzeria(rules=""):
     frames = {
-        "order": FrameType(
-            elements={"item": ElementType(frames=["pizza"]), "to": ElementType(frames=["address"])}
-        ),
+        "order": FrameType(elements={"item": ElementType(frames=["pizza"]), "to": ElementType(frames=["address"])}),
         "pizza": FrameType(
             concepts=["count"],
             elements={

@@ -37,9 +37,7 @@ LINES = {
         "sun at [the [beach](kind)](at>@place)",
     ],
 }
-RECORDS = with_trees(
-    [parse_markup(line, intent=intent) for intent, lines in LINES.items() for line in lines], Domain()
-)
+RECORDS = with_trees([parse_markup(line, intent=intent) for intent, lines in LINES.items() for line in lines], Domain())
 networks = pytest.mark.parametrize("name", NETWORKS)
 
 
@@ -64,9 +62,7 @@ def kneser_ney(events, size):
     def probability(child, *parents):
         result = 1 / size
         for kept, counts in enumerate(orders):
-            seen = {
-                key[0]: count for key, count in counts.items() if key[1:] == parents[len(parents) - kept :]
-            }
+            seen = {key[0]: count for key, count in counts.items() if key[1:] == parents[len(parents) - kept :]}
             if seen:
                 taken = {key: discounts(counts)[min(count, 3) - 1] for key, count in seen.items()}
                 left = seen.get(child, 0) - taken.get(child, 0)
@@ -103,8 +99,7 @@ def joint(values_of, order):
             training[factor] += rows
     spare = {"first": 1, "second": 2, "concept": 1, "word": 1}  # values that no example has
     tables = {
-        factor: kneser_ney(rows, len({row[0] for row in rows}) + spare[factor])
-        for factor, rows in training.items()
+        factor: kneser_ney(rows, len({row[0] for row in rows}) + spare[factor]) for factor, rows in training.items()
     }
     return lambda stretches, classes: math.prod(
         tables[factor](*row)
@@ -129,9 +124,7 @@ JOINTS = {"compact": (whole, [0]), "factored": (halves, [1, 0]), "two-level": (h
 def test_n_best_and_probabilities_agree_with_enumeration(name, seed):
     chance = random.Random(seed)
     words = ["drive", "to", "from", "rain", "in", "home", "unheard"]
-    record = turn(
-        " ".join(chance.sample(words, 2)), ("Lyon", "city"), *chance.choice([["to"], [("now", "time")]])
-    )
+    record = turn(" ".join(chance.sample(words, 2)), ("Lyon", "city"), *chance.choice([["to"], [("now", "time")]]))
     network = train_composer(name, RECORDS, Domain())
     variables, [stretches] = network.variables, cut([record])
     observed = variables.observe([stretches])
@@ -147,10 +140,7 @@ def test_n_best_and_probabilities_agree_with_enumeration(name, seed):
     if name == "two-level":
         first_level = joint(halves, [0])
         frames = {pairs: tuple(halves(variables.branches[pair])[0] for pair in pairs) for pairs in weights}
-        outer = {
-            frames[pairs]: first_level(stretches, [variables.branches[at] for at in pairs])
-            for pairs in weights
-        }
+        outer = {frames[pairs]: first_level(stretches, [variables.branches[at] for at in pairs]) for pairs in weights}
         for pairs, weight in weights.items():
             inner = weight / sum(weights[other] for other in weights if frames[other] == frames[pairs])
             expected[pairs] = inner * outer[frames[pairs]] / sum(outer.values())
@@ -263,9 +253,7 @@ def test_stored_classes_outside_their_tables_are_refused():
 def test_each_network_follows_either_engine_and_is_saved(name, engine):
     model = entendre.train(Corpus(records=RECORDS * 2), engine=engine, composer=name, vectors="none")
     loaded = type(model).from_bytes(model.to_bytes())
-    assert (
-        drawn(loaded.parse("drive from Nice to Paris").frames) == "go(from:place(city=0), to:place(city=1))"
-    )
+    assert drawn(loaded.parse("drive from Nice to Paris").frames) == "go(from:place(city=0), to:place(city=1))"
 
 
 _PIECES = st.one_of(

@@ -256,9 +256,7 @@ _SOUND = st.builds(f"{{}} :- {_CONDITIONS}{{}}.".format, st.sampled_from(_HEADS)
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
-@given(
-    st.one_of(st.lists(_PIECES, max_size=12), st.lists(_SOUND, max_size=4), st.text().map(list)).map("".join)
-)
+@given(st.one_of(st.lists(_PIECES, max_size=12), st.lists(_SOUND, max_size=4), st.text().map(list)).map("".join))
 def test_any_rules_give_a_well_formed_tree_or_a_refusal(rules):
     try:
         [record] = annotate(pizzeria(rules), [ORDER])

@@ -61,9 +61,7 @@ def test_every_tree_keeps_its_intent_and_fits_the_knowledge_base(language):
     declared = corpus(language).domain.frames
     for flat, record in zip(corpus(language).records, annotated(language), strict=True):
         assert to_record(record).intent == flat.intent
-        assert all(
-            declared[root.name].concepts or not root.elements or root.name == "ask" for root in record.frames
-        )
+        assert all(declared[root.name].concepts or not root.elements or root.name == "ask" for root in record.frames)
         for frame in walk(record.frames):
             for element in frame.elements:
                 takes = declared[frame.name].elements[element.name].frames
@@ -74,17 +72,12 @@ def test_every_tree_keeps_its_intent_and_fits_the_knowledge_base(language):
 def test_projection_loses_almost_no_tree(language):
     records = [record for record in annotated(language) if record.frames]
     turns, recomposer = project_corpus(records, corpus(language).domain)
-    kept = [
-        shape(one) == shape(each.frames)
-        for one, each in zip(recomposer.recompose(turns), records, strict=True)
-    ]
+    kept = [shape(one) == shape(each.frames) for one, each in zip(recomposer.recompose(turns), records, strict=True)]
     assert sum(kept) >= 0.99 * len(kept)
 
 
 def test_the_turn_of_annexe_2():
-    record = turn(
-        ("oui oui", "answer", {"value": "oui"}), ("je souhaite réserver", "command", {"value": "réserver"})
-    )
+    record = turn(("oui oui", "answer", {"value": "oui"}), ("je souhaite réserver", "command", {"value": "réserver"}))
     assert drawn(trees(record)) == "accept() book()"
 
 

@@ -31,7 +31,10 @@ def test_repeated_frames_keep_their_own_elements_and_modes(model):
 def test_two_commands_give_two_root_frames(model):
     result = model.parse("get me three small with tuna then deliver to the car park near her office")
     assert result.intent == "order"
-    assert outlines(result) == ["order(pizza:pizza(+three +small +tuna))", "deliver(where:place(place:place(+her)))"]
+    assert outlines(result) == [
+        "order(pizza:pizza(+three +small +tuna))",
+        "deliver(where:place(place:place(+her)))",
+    ]
 
 
 def test_every_reading_is_a_distinct_well_formed_tree(model):

@@ -84,9 +84,7 @@ def test_witten_bell_matches_counts_worked_out_here():
 
 
 def test_kneser_ney_on_a_tiny_corpus_counts_contexts_and_uses_fixed_discounts():
-    model = estimate(
-        np.array([0, 0, 0, 1, 1]), np.array([[7], [7], [7], [7], [8]]), size=4, smoothing="kneser-ney"
-    )
+    model = estimate(np.array([0, 0, 0, 1, 1]), np.array([[7], [7], [7], [7], [8]]), size=4, smoothing="kneser-ney")
     unigram = (1 - 0.5 + (0.5 + 1) / 4) / 3  # Child 0 follows one context, and child 1 two.
     assert probability(model, 0, 7) == pytest.approx((3 - 1.5 + (1.5 + 0.5) * unigram) / 4, rel=1e-5)
 

@@ -50,7 +50,10 @@ def test_a_value_comes_back_as_it_was_typed(model, city):
 
 
 def test_case_and_punctuation_change_nothing(model):
-    written, heard = model.parse("I want to fly to Oslo, from Rome!"), model.parse("i want to fly to oslo from rome")
+    written, heard = (
+        model.parse("I want to fly to Oslo, from Rome!"),
+        model.parse("i want to fly to oslo from rome"),
+    )
     assert [(one.specifier, one.value.lower()) for one in written.segments] == [
         (one.specifier, one.value) for one in heard.segments
     ]

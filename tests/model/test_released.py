@@ -13,7 +13,11 @@ import entendre
 from entendre.model.storage import FORMAT
 
 RELEASED = Path(__file__).parent / "released"
-TEXTS = ["two large with ham and one small without olives", "deliver to her office", "get me three medium with tuna"]
+TEXTS = [
+    "two large with ham and one small without olives",
+    "deliver to her office",
+    "get me three medium with tuna",
+]
 RECIPES = {"default": {}, "2+1": {"engine": "2+1", "composer": "two-level"}}
 
 

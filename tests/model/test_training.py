@@ -43,7 +43,10 @@ def test_a_language_without_spaces_or_a_data_file_trains():
     lines = [f"[{city}](city){ending}" for city in ("東京", "大阪", "京都") for ending in ("の天気", "は雨ですか")]
     records = [parse_markup(line, "weather") for line in lines]
     records += [parse_markup(line, "music") for line in ("音楽をかけて", "曲を再生して", "歌をかけて")]
-    assert meaning(train(records, language="ja").parse("札幌の天気")) == ("weather", [("+", "city", None, "札幌")])
+    assert meaning(train(records, language="ja").parse("札幌の天気")) == (
+        "weather",
+        [("+", "city", None, "札幌")],
+    )
 
 
 def test_a_value_seen_in_one_role_is_found_in_another():
@@ -93,17 +96,28 @@ def test_vectors_from_a_folder_carry_meaning_to_unseen_words_and_into_the_file(t
     folder = tmp_path / "vectors"
     folder.mkdir()
     save_file({"embeddings.word_embeddings.weight": table}, folder / "model.safetensors")
-    vocabulary = {"type": "WordPiece", "continuing_subword_prefix": "##", "vocab": {w: n for n, w in enumerate(words)}}
+    vocabulary = {
+        "type": "WordPiece",
+        "continuing_subword_prefix": "##",
+        "vocab": {w: n for n, w in enumerate(words)},
+    }
     (folder / "tokenizer.json").write_text(json.dumps({"model": vocabulary}))
     records = [{"text": f"a {word}", "intent": kind} for kind, run in kinds.items() for word in run[:3]]
     entendre.train(records, vectors=folder).save(tmp_path / "model")
     (folder / "model.safetensors").unlink()
     model = entendre.load(tmp_path / "model")
-    assert [model.parse(text).intent for text in ("a hamster", "a mango", "a mangos")] == ["pet", "fruit", "fruit"]
+    assert [model.parse(text).intent for text in ("a hamster", "a mango", "a mangos")] == [
+        "pet",
+        "fruit",
+        "fruit",
+    ]
 
 
 def test_the_default_vectors_know_synonyms():
-    lines = {"hot": ["it is hot", "so warm today", "it is boiling"], "pet": ["feed the cat", "walk the dog", "my pet"]}
+    lines = {
+        "hot": ["it is hot", "so warm today", "it is boiling"],
+        "pet": ["feed the cat", "walk the dog", "my pet"],
+    }
     model = entendre.train([{"text": text, "intent": name} for name, run in lines.items() for text in run])
     guesses = model.parse_many(["the puppy", "such heat"], nbest=2)
     assert [guess.intent or guess.alternatives[0].intent for guess in guesses] == ["pet", "hot"]
@@ -114,7 +128,11 @@ def test_the_default_vectors_know_synonyms():
     [
         ([], {}, "no examples"),
         ([{"text": "hello"}], {}, "nothing to learn"),
-        ([{"text": "hi", "segments": [{"attribute": "a", "start": 0, "end": 9}]}], {}, "record 1: .*outside its text"),
+        (
+            [{"text": "hi", "segments": [{"attribute": "a", "start": 0, "end": 9}]}],
+            {},
+            "record 1: .*outside its text",
+        ),
         ([{"text": "hi", "intent": "a", "frames": [{"name": "b", "elements": []}]}], {}, "make them agree"),
         ([{"text": "hi", "intent": "a"}], {"engine": "crf"}, "no engine 'crf'"),
         ([{"text": "hi", "intent": "a"}], {"composer": "magic"}, "no composer 'magic'"),

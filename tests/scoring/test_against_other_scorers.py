@@ -17,15 +17,11 @@ def test_span_figures_equal_seqeval(tmp_path):
     tags = ["O", "O", *(f"{prefix}-{name}" for prefix in "BI" for name in "abc")]
     expected = [draw.choices(tags, k=draw.randint(1, 9)) for _ in range(400)]
     found = [[draw.choice(tags) if draw.random() < 0.2 else tag for tag in row] for row in expected]
-    texts = (
-        "\n\n".join("\n".join(f"word {tag}" for tag in row) for row in side) for side in (expected, found)
-    )
+    texts = ("\n\n".join("\n".join(f"word {tag}" for tag in row) for row in side) for side in (expected, found))
     scores = score(*(formats.read(write(tmp_path, "a.conll", text)).records for text in texts))
     theirs = classification_report(expected, found, output_dict=True)
     for name, ours in {"micro avg": scores.spans, **scores.labels}.items():
-        assert (ours.precision, ours.recall, ours.f1, ours.expected) == pytest.approx(
-            tuple(theirs[name].values())
-        )
+        assert (ours.precision, ours.recall, ours.f1, ours.expected) == pytest.approx(tuple(theirs[name].values()))
 
 
 MODES = {"+": "yes", "-": "no", "?": "ask", "~": "maybe"}

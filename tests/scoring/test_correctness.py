@@ -50,18 +50,14 @@ def test_a_missing_or_extra_segment_or_another_intent_is_wrong():
     assert is_right(reference, Result(text=TEXT, intent="book", segments=[rooms()]))
     assert not is_right(reference, Result(text=TEXT, intent=None, segments=[rooms()]))
     assert not is_right(reference, Result(text=TEXT, intent="book"))
-    assert not is_right(
-        reference, Result(text=TEXT, intent="book", segments=[rooms(), rooms(start=7, end=11)])
-    )
+    assert not is_right(reference, Result(text=TEXT, intent="book", segments=[rooms(), rooms(start=7, end=11)]))
 
 
 def order(*items):
     """One nested frame for each list of segment indices."""
     frames = [Frame("item", [Element("part", index) for index in item]) for item in items]
     segments = [Segment(attribute="part", start=at, end=at + 1) for at in range(4)]
-    return Record(
-        text="abcd", segments=segments, frames=[Frame("order", [Element("x", frame=f) for f in frames])]
-    )
+    return Record(text="abcd", segments=segments, frames=[Frame("order", [Element("x", frame=f) for f in frames])])
 
 
 def test_repeated_frames_must_each_keep_their_own_elements():

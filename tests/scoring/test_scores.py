@@ -42,9 +42,7 @@ def test_spans_values_and_triples_are_counted_apart():
 
 def test_a_reference_without_spans_has_no_order():
     meanings = [Segment(attribute="city", value="Rome"), Segment(attribute="rooms", value=2)]
-    scores = score(
-        [Record(text="two in Rome", segments=meanings)], [parse_markup("[two](rooms=2) in [Rome](city)")]
-    )
+    scores = score([Record(text="two in Rome", segments=meanings)], [parse_markup("[two](rooms=2) in [Rome](city)")])
     assert (scores.spans, scores.turn_accuracy, scores.sentence_accuracy) == (None, 1, 1)
     assert scores.understanding.full.rate == 0
 
@@ -59,9 +57,7 @@ def test_a_span_given_to_an_unplaced_reference_segment_is_not_an_error():
 
 
 def test_span_figures_are_withheld_when_a_text_was_misheard():
-    scores = score(
-        [parse_markup("to [Rome](city)")] * 2, map(parse_markup, ("to [Rome](city)", "[rome](city)"))
-    )
+    scores = score([parse_markup("to [Rome](city)")] * 2, map(parse_markup, ("to [Rome](city)", "[rome](city)")))
     assert (scores.spans, scores.triples.f1) == (None, 1) and "1 of 2" in scores.notes[0]
 
 
@@ -80,9 +76,7 @@ def test_a_turn_too_long_to_align_keeps_its_other_figures():
 
 
 def tree(name, *leaves, **nested):
-    return Frame(
-        name, [*map(Element, leaves), *(Element(role, frame=inner) for role, inner in nested.items())]
-    )
+    return Frame(name, [*map(Element, leaves), *(Element(role, frame=inner) for role, inner in nested.items())])
 
 
 def test_frames_elements_and_links_follow_the_paper():
@@ -98,9 +92,7 @@ def test_frames_elements_and_links_follow_the_paper():
 
 
 def test_frame_spans_count_in_a_figure_of_their_own():
-    long, short = (
-        Record(text="abc", frames=[tree("f", x=Frame("g", [], start=0, end=end))]) for end in (3, 2)
-    )
+    long, short = (Record(text="abc", frames=[tree("f", x=Frame("g", [], start=0, end=end))]) for end in (3, 2))
     trees = score([long, long], [long, short]).trees
     assert (trees.exact_match, trees.exact_match_with_frame_spans) == (1, 0.5)
 

@@ -39,9 +39,7 @@ def test_a_batch_keeps_its_order_and_an_error_takes_a_refused_records_place(serv
 
 
 def test_callers_at_the_same_time_each_get_their_own_result(server):
-    records = [
-        {"id": n, "text": (OFF, "hello", "wire $25 to Bob")[n % 3], "nbest": 1 + n % 2} for n in range(60)
-    ]
+    records = [{"id": n, "text": (OFF, "hello", "wire $25 to Bob")[n % 3], "nbest": 1 + n % 2} for n in range(60)]
     with ThreadPoolExecutor(12) as pool:
         results = list(pool.map(lambda record: server.client.post("/parse", json=record).json(), records))
     assert results == [home_model().parse(record, nbest=record["nbest"]).to_dict() for record in records]

@@ -30,9 +30,7 @@ SAID = {"en": "what is the weather like in London today", "fr": "bonjour, merci 
 def spoken(tmp_path_factory):
     paths = {language: tmp_path_factory.mktemp("audio") / "turn.wav" for language in SAID}
     for language, voice in (("en", "en-us"), ("fr", "fr")):
-        subprocess.run(
-            ["espeak-ng", "-v", voice, "-s", "140", "-w", paths[language], SAID[language]], check=True
-        )
+        subprocess.run(["espeak-ng", "-v", voice, "-s", "140", "-w", paths[language], SAID[language]], check=True)
     return paths
 
 
@@ -92,9 +90,7 @@ def test_a_real_lattice_gives_distinct_paths_and_its_own_word_posteriors(spoken)
     assert len({tuple(words(text)) for text, _ in heard.paths}) == 10
     assert heard.paths[0][1] == pytest.approx(hear(first.asr, paths=300).paths[0][1], rel=0.05)
 
-    lines = [
-        dict(field.split("=") for field in line.split()) for line in lattice.splitlines() if "\t" in line
-    ]
+    lines = [dict(field.split("=") for field in line.split()) for line in lattice.splitlines() if "\t" in line]
     node_words = {line["I"]: line["W"] for line in lines if "I" in line}
     posteriors = Counter()
     for line in lines:

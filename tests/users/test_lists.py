@@ -106,12 +106,8 @@ def test_an_unrelated_name_reaches_no_value(model):
 
 
 def test_lists_change_per_call_without_training(model):
-    assert values(model, "call xavier de wit", lists={"contact": ["Xavier de Wit"]}) == [
-        ("contact", "Xavier de Wit")
-    ]
-    assert values(model, "call my boss", lists={"contact": {"Li Wei": ["my boss"]}}) == [
-        ("contact", "Li Wei")
-    ]
+    assert values(model, "call xavier de wit", lists={"contact": ["Xavier de Wit"]}) == [("contact", "Xavier de Wit")]
+    assert values(model, "call my boss", lists={"contact": {"Li Wei": ["my boss"]}}) == [("contact", "Li Wei")]
     assert ("contact", "Xavier de Wit") not in values(model, "call xavier de wit")
 
 
@@ -136,8 +132,7 @@ def test_a_pattern_finds_an_unseen_code(model):
 
 def test_a_long_list_survives_saving(tmp_path):
     parts = [
-        first + second
-        for first, second in product(["bar", "kel", "dom", "fir", "lun"], ["tak", "mol", "rud", "vin"])
+        first + second for first, second in product(["bar", "kel", "dom", "fir", "lun"], ["tak", "mol", "rud", "vin"])
     ]
     names = [f"{first} {middle}{last}".title() for first, middle, last in product(parts, repeat=3)]
     train(tmp_path, CONTACTS + names).save(tmp_path / "long.model")

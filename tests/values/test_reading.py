@@ -196,9 +196,7 @@ def test_an_unknown_type_is_refused_by_name(function):
 
 
 def found(type, text, language):
-    return [
-        (text[start:end], value) for start, end, value in values.find(type, text, language=language, now=NOW)
-    ]
+    return [(text[start:end], value) for start, end, value in values.find(type, text, language=language, now=NOW)]
 
 
 def test_find_gives_longest_matches_with_exact_offsets():

@@ -22,9 +22,7 @@ def test_every_number_to_ten_thousand(language):
     numbers = [*range(0, 10_001, step), *range(10_001, 3_000_000_000, 7_654_321)]
     spelled = [(num2words(number, lang=language), number) for number in numbers]
     assert misread("number", language, spelled) == []
-    assert (
-        misread("number", language, [(text.replace(" ", "-"), number) for text, number in spelled[::5]]) == []
-    )
+    assert misread("number", language, [(text.replace(" ", "-"), number) for text, number in spelled[::5]]) == []
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])

@@ -57,9 +57,7 @@ STREAMED = [
     {"alternatives": [{"transcript": "two"}], "isFinal": True},
     {"alternatives": [{"transcript": "ro"}]},
 ]
-CHANNEL = {
-    "alternatives": [{"transcript": "two", "confidence": 0.9}, {"transcript": "to", "confidence": 0.6}]
-}
+CHANNEL = {"alternatives": [{"transcript": "two", "confidence": 0.9}, {"transcript": "to", "confidence": 0.6}]}
 VOSK_LIST = [{"text": " two", "confidence": 250 + math.log(3)}, {"text": "to", "confidence": 250}]
 VOSK_WORDS = [{"word": "two", "conf": 0.5, "start": 0, "end": 1}, {"word": "rooms", "conf": 1.0}]
 
@@ -187,9 +185,7 @@ def test_damaged_text_is_heard_or_refused(output, edits):
 KEYS = "text segments result results alternatives channel channels transcript confidence conf word partial"
 JSON = st.recursive(
     st.none() | st.floats() | st.sampled_from(["", "a b"]),
-    lambda inner: (
-        st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=3)
-    ),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=3),
     max_leaves=8,
 )
 

@@ -68,15 +68,11 @@ def held_out_readings(
         kept = [record for record, own in zip(corpus.records, folds, strict=True) if own != fold]
         held = [index for index, own in enumerate(folds) if own == fold]
         model = api.train(Corpus(records=kept, domain=corpus.domain), **training)
-        readings |= zip(
-            held, _readings(model, [corpus.records[at] for at in held], corpus.domain), strict=True
-        )
+        readings |= zip(held, _readings(model, [corpus.records[at] for at in held], corpus.domain), strict=True)
     return [readings[index] for index in range(len(folds))]
 
 
-def _cross_validate(
-    report: Report, corpus: Corpus, count: int, progress: Progress, training: dict[str, Any]
-) -> None:
+def _cross_validate(report: Report, corpus: Corpus, count: int, progress: Progress, training: dict[str, Any]) -> None:
     records = corpus.records
     folds = assign_folds(records, count, training.get("seed", 0))
     if not max(folds):
@@ -91,9 +87,7 @@ def _cross_validate(
     report.findings += _mislabelled(records, readings, folds)
     spread = Counter(intent for intent, _ in set(zip(map(intent_of, records), folds, strict=True)))
     if lonely := sorted(intent for intent, held in spread.items() if held == 1 and intent):
-        report.notes.append(
-            f"Intents with one example or template fail when it is held out: {', '.join(lonely)}."
-        )
+        report.notes.append(f"Intents with one example or template fail when it is held out: {', '.join(lonely)}.")
 
 
 def _readings(model: "api.Model", records: Sequence[Record], domain: Domain) -> list[Result]:
@@ -128,14 +122,10 @@ def _misparsed(records: Sequence[Record], readings: Sequence[Result]) -> Iterato
             yield Finding("misparsed", record.place, f"{describe(record)} is read as {describe(reading)}")
         elif unresolved:
             said, name = unresolved[0].text, unresolved[0].attribute
-            yield Finding(
-                "misparsed", record.place, f"{said!r} is no value of {name!r}; list it, or label its value"
-            )
+            yield Finding("misparsed", record.place, f"{said!r} is no value of {name!r}; list it, or label its value")
 
 
-def _mislabelled(
-    records: Sequence[Record], readings: Sequence[Result], folds: Sequence[int]
-) -> Iterator[Finding]:
+def _mislabelled(records: Sequence[Record], readings: Sequence[Result], folds: Sequence[int]) -> Iterator[Finding]:
     intents = list(map(intent_of, records))
     totals, held = Counter(intents), Counter(zip(intents, folds, strict=True))
     doubts = [

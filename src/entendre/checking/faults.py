@@ -77,9 +77,7 @@ def _meaning(record: Record, words: list[Word]) -> _Meaning:
 
 
 def _agree(first: _Meaning, second: _Meaning) -> bool:
-    return first[0] == second[0] and all(
-        second[1].get(key, value) == value for key, value in first[1].items()
-    )
+    return first[0] == second[0] and all(second[1].get(key, value) == value for key, value in first[1].items())
 
 
 def _thin_intents(records: Sequence[Record]) -> Iterator[Finding]:
@@ -97,9 +95,7 @@ def _cut_words(records: Sequence[Record], words: Sequence[list[Word]]) -> Iterat
     for record, said in zip(records, words, strict=True):
         text = record.text or ""
         # The final dot of "p.m." belongs to the word, but leaving it out cuts nothing.
-        inner = {
-            at: word for word in said for at in range(word.start + 1, word.end - (text[word.end - 1] == "."))
-        }
+        inner = {at: word for word in said for at in range(word.start + 1, word.end - (text[word.end - 1] == "."))}
         for segment in record.segments:
             if word := inner.get(segment.start or 0) or inner.get(segment.end or 0):
                 span, whole = text[segment.start : segment.end], text[word.start : word.end]
@@ -120,7 +116,5 @@ def _lists(corpus: Corpus) -> Iterator[Finding]:
                 if (owner := owners.setdefault(phrase.casefold(), entry.value)) is not entry.value and (
                     str(owner).casefold() != str(entry.value).casefold()
                 ):
-                    message = (
-                        f"{phrase!r} stands for both {owner!r} and {entry.value!r} in {name!r}; keep one"
-                    )
+                    message = f"{phrase!r} stands for both {owner!r} and {entry.value!r} in {name!r}; keep one"
                     yield Finding("ambiguous_phrase", place, message)

@@ -91,8 +91,6 @@ class Report(Struct, kw_only=True):
         yield from ((note, "dim") for note in self.notes)
         yield f"Examples: {self.examples:,}. Findings: {len(self.findings):,}.", "bold"
         if self.threshold is not None and scores:
-            verdict, side, colour = (
-                ("Passed", "reaches", "green") if self.passed else ("Failed", "is under", "red")
-            )
+            verdict, side, colour = ("Passed", "reaches", "green") if self.passed else ("Failed", "is under", "red")
             accuracy, threshold = percent(scores.sentence_accuracy), percent(self.threshold)
             yield f"{verdict}: whole-sentence accuracy of {accuracy}% {side} {threshold}%.", colour

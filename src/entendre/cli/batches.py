@@ -16,9 +16,7 @@ from entendre.jobs import Job, Tally, parse_stream
 from entendre.progress import silent
 
 
-def run_here(
-    model: Model, inputs: Sequence[Path], output: Path | None, job: Job, workers: int | None
-) -> None:
+def run_here(model: Model, inputs: Sequence[Path], output: Path | None, job: Job, workers: int | None) -> None:
     """Write every result to one file, or else to standard output."""
     with ExitStack() as stack:
         write: Callable[[bytes], object] = show_json_lines

@@ -22,9 +22,7 @@ def evaluate(
     as_json: options.AsJson = False,
     report: _Report = None,
     evidence: options.From = None,
-    nbest: Annotated[
-        int, Option(metavar="N", min=1, max=limits.READINGS, help="Readings for oracle accuracy.")
-    ] = 5,
+    nbest: Annotated[int, Option(metavar="N", min=1, max=limits.READINGS, help="Readings for oracle accuracy.")] = 5,
     context: options.GivenContext = None,
     split: options.Split = "test",
     format: options.Format = None,
@@ -41,9 +39,7 @@ def evaluate(
     loaded, given, results = load(model), read_context(context), []
     with progress_bar() as progress:
         references = read_corpus(data, split, format, encoding).records
-        for result in loaded.parse_many(
-            references, context=given, nbest=nbest, evidence=options.chosen(evidence)
-        ):
+        for result in loaded.parse_many(references, context=given, nbest=nbest, evidence=options.chosen(evidence)):
             results.append(result)
             progress("Parsing", len(results), len(references))
     _show_scores(references, results, as_json, report)

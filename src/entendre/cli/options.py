@@ -63,9 +63,7 @@ GivenContext = Annotated[
     str | None,
     Option("--context", metavar="JSON|FILE", help="Context for every turn, such as lists and zone."),
 ]
-Expects = Annotated[
-    list[str] | None, Option(metavar="ATTRIBUTE", help="What the system asked for. Repeatable.")
-]
+Expects = Annotated[list[str] | None, Option(metavar="ATTRIBUTE", help="What the system asked for. Repeatable.")]
 Now = Annotated[str | None, Option(metavar="TIME", help="The reference time, as in 2027-03-01T09:00.")]
 Timezone = Annotated[str | None, Option(metavar="ZONE", help="The caller's zone, as in Europe/Paris.")]
 Host = Annotated[str, Option(metavar="ADDRESS", help="The address to listen on.")]

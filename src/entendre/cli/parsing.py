@@ -34,9 +34,7 @@ def parse(
     encoding: options.Encoding = "utf-8",
     output: Annotated[
         Path | None,
-        Option(
-            "--output", "-o", metavar="PATH", help="A file for --input's results; on a cluster, a folder."
-        ),
+        Option("--output", "-o", metavar="PATH", help="A file for --input's results; on a cluster, a folder."),
     ] = None,
     workers: Annotated[
         int | None, Option(metavar="N", min=1, max=256, help="Processes for --input; by default, one a core.")

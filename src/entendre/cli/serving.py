@@ -67,9 +67,7 @@ def require_server() -> None:
             )
 
 
-def run_server(
-    on_ready: Callable[[str], object] = lambda url: None, token: str | None = None, **settings: Any
-) -> None:
+def run_server(on_ready: Callable[[str], object] = lambda url: None, token: str | None = None, **settings: Any) -> None:
     """Serve until told to stop."""
     from entendre import server
 

@@ -8,13 +8,9 @@ from typer import Argument, Option
 from entendre.cli import options
 from entendre.cli.console import progress_bar, show_text
 
-_Train = Annotated[
-    Path, Argument(metavar="TRAIN", help="Data to train on; its train split, if it has splits.")
-]
+_Train = Annotated[Path, Argument(metavar="TRAIN", help="Data to train on; its train split, if it has splits.")]
 _Test = Annotated[Path, Argument(metavar="TEST", help="Data to score on; its test split, if it has splits.")]
-_Domain = Annotated[
-    list[Path] | None, Option(metavar="FILE", help="A domain file to train with as well. Repeatable.")
-]
+_Domain = Annotated[list[Path] | None, Option(metavar="FILE", help="A domain file to train with as well. Repeatable.")]
 
 
 def table2(

@@ -25,9 +25,7 @@ def answer(draft: Draft, expected: Sequence[Role], previous: Sequence[Segment]) 
         return
     corrected = [(segment.attribute, segment.specifier) for segment in _corrected(draft, previous)]
     for placed in draft.placed():
-        if placed.segment.unresolved and draft.language.padding.issuperset(
-            draft.said[placed.low : placed.high]
-        ):
+        if placed.segment.unresolved and draft.language.padding.issuperset(draft.said[placed.low : placed.high]):
             draft.remove(placed)
     attempts: list[tuple[Sequence[Role], Callable[[Draft, Lexicon], list[Run]]]] = [
         (corrected, Draft.values_of),
@@ -67,14 +65,10 @@ def is_bare(draft: Draft, run: Run, lexicon: Lexicon, specifier: str | None, sta
         small = at in draft.cued or word in draft.language.padding or word in lexicon.carriers
         return small or bool(draft.values_in(lexicon, at, at + 1))
 
-    if not all(
-        is_silent(at) for owner in owners for at in range(owner.low, owner.high) if not low <= at < high
-    ):
+    if not all(is_silent(at) for owner in owners for at in range(owner.low, owner.high) if not low <= at < high):
         return False
     for step, at in ((-1, low - 1), (1, high)):
-        while (
-            start <= at < len(draft.said) and not draft.pause_before(at + (step < 0)) and at not in draft.cued
-        ):
+        while start <= at < len(draft.said) and not draft.pause_before(at + (step < 0)) and at not in draft.cued:
             if draft.owners[at] and draft.owners[at] not in owners:
                 break
             if not is_silent(at):
@@ -86,15 +80,9 @@ def is_bare(draft: Draft, run: Run, lexicon: Lexicon, specifier: str | None, sta
 def _is_quantity(draft: Draft, placed: Placed) -> bool:
     """Whether a number counts the segment after it, as in "two doubles"."""
     noun = None if draft.pause_before(placed.high) else draft.owners[placed.high]
-    if (
-        noun is None
-        or draft.lexicon(placed).type != "number"
-        or draft.said[noun.low] in draft.language.padding
-    ):
+    if noun is None or draft.lexicon(placed).type != "number" or draft.said[noun.low] in draft.language.padding:
         return False
-    return not (
-        draft.lexicon(noun).reader or draft.is_unknown(noun) or noun.segment.attribute in draft.habits.names
-    )
+    return not (draft.lexicon(noun).reader or draft.is_unknown(noun) or noun.segment.attribute in draft.habits.names)
 
 
 def _is_told(draft: Draft, run: Run, found: Segment, role: str) -> bool:
@@ -102,9 +90,7 @@ def _is_told(draft: Draft, run: Run, found: Segment, role: str) -> bool:
     near = draft.language.prepositions.intersection(draft.said[max(0, run[0] - 2) : run[0] + 1])
     known = draft.habits.prepositions
     theirs = known.get(role_of(found.attribute, found.specifier), ())
-    return found.attribute != role and any(
-        word in theirs and word not in known.get(role, ()) for word in near
-    )
+    return found.attribute != role and any(word in theirs and word not in known.get(role, ()) for word in near)
 
 
 def _corrected(draft: Draft, previous: Sequence[Segment]) -> list[Segment]:
@@ -144,11 +130,7 @@ def _assign(draft: Draft, run: Run, attribute: str, specifier: str | None, allow
 
 def _core(draft: Draft) -> Run | None:
     """The turn without the padding and the cues at its ends."""
-    kept = [
-        at
-        for at, word in enumerate(draft.said)
-        if at not in draft.cued and word not in draft.language.padding
-    ]
+    kept = [at for at, word in enumerate(draft.said) if at not in draft.cued and word not in draft.language.padding]
     return (kept[0], kept[-1] + 1) if kept else None
 
 
@@ -169,9 +151,7 @@ def _read_whole(draft: Draft, lexicon: Lexicon) -> list[Run]:
         numbers += values.find("ordinal", draft.text, language=lexicon.language)
         runs = [covering(draft.words, start, end) for start, end, _ in numbers]
         return [
-            run
-            for run in dict.fromkeys(runs)
-            if lexicon.reader.at(draft.between(*run), draft.call.clock) is not None
+            run for run in dict.fromkeys(runs) if lexicon.reader.at(draft.between(*run), draft.call.clock) is not None
         ]
     return [core] if lexicon.recognise(text, draft.call) else []
 

@@ -101,9 +101,7 @@ class Draft:
 
     def _matches(self, lexicon: Lexicon) -> Iterator[Run]:
         yield from (covering(self.words, *span) for span in lexicon.spans(self.text, self.call))
-        known: list[Container[str]] = [
-            book.rows for book in lexicon.books(self.call) if book is not lexicon.labelled
-        ]
+        known: list[Container[str]] = [book.rows for book in lexicon.books(self.call) if book is not lexicon.labelled]
         for keys in (*known, self.habits.seen_sets.get(lexicon.name, ())):
             if keys:
                 yield from stretches(self.words, keys)
@@ -154,9 +152,7 @@ class Draft:
         if mode in self.lexicon(placed).modes:
             placed.segment = replace(placed.segment, mode=mode)
         else:
-            placed.segment = replace(
-                placed.segment, confidence=(placed.segment.confidence or 1.0) * (1 - BY_RULE)
-            )
+            placed.segment = replace(placed.segment, confidence=(placed.segment.confidence or 1.0) * (1 - BY_RULE))
             self.result.confidence *= 1 - BY_RULE
         self._segments[placed.index] = placed.segment
         self._changed = True
@@ -187,11 +183,7 @@ class Draft:
         elements = []
         for element in frame.elements:
             name, index = element.name, element.segment
-            if (
-                index is not None
-                and index in self._segments
-                and name == self.result.segments[index].attribute
-            ):
+            if index is not None and index in self._segments and name == self.result.segments[index].attribute:
                 name = self._segments[index].attribute
             elements.append(Element(name, index, element.frame and self._renamed(element.frame), element.ref))
         return replace(frame, elements=elements)

@@ -52,11 +52,7 @@ def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
             outside[low:high] = [""] * (high - low)
             near[segment.mode == "-"].update(said[max(0, low - WINDOW) : high])
             core = low + margins(words[low:high], language.minor, ())[0]
-            lead = [
-                word
-                for word in outside[max(0, low - 2) : low] + said[low:core]
-                if word in language.prepositions
-            ]
+            lead = [word for word in outside[max(0, low - 2) : low] + said[low:core] if word in language.prepositions]
             prepositions[role_of(name, segment.specifier)].update(lead[-1:])
             capitals[name] += 1 if (record.text or "")[words[core].start].isupper() else -1
             if lexicon.open and not lexicon.reader:
@@ -76,11 +72,7 @@ def _vocabulary(dictionary: Dictionary, records: Sequence[Record]) -> Habits:
         names=list(+capitals),
         prose=list(prose | dict.fromkeys(+lengths)),
         unordered=sorted(
-            {
-                first.attribute
-                for record in records
-                for first, _ in backward_dates(record.segments, dictionary)
-            }
+            {first.attribute for record in records for first, _ in backward_dates(record.segments, dictionary)}
         ),
         seen={name: [key for key, _ in keys.most_common(_SEEN)] for name, keys in seen.items()},
         ordinary=[word for word, _ in ordinary.most_common(_ORDINARY)] if dictionary.attributes else [],

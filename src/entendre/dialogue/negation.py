@@ -59,9 +59,7 @@ def settle_cues(draft: Draft) -> None:
         if cue.kind == DETERMINER:
             cue = cue._replace(kind=EXCLUSION if _determines(draft, cue) else CORRECTION)
         elif cue.kind == PREFIX:
-            cue = cue._replace(
-                kind=EXCLUSION if _determines(draft, cue) and _is_tied(draft, cue) else CORRECTION
-            )
+            cue = cue._replace(kind=EXCLUSION if _determines(draft, cue) and _is_tied(draft, cue) else CORRECTION)
         elif cue.kind == EXCEPTIVE and _excepts(draft, cue):
             cue = cue._replace(kind=EXCLUSION)
         settled.append(cue)
@@ -76,12 +74,7 @@ def negate(draft: Draft) -> None:
         mode = placed.segment.mode
         if placed in inside and mode == "+":
             draft.set_mode(placed, "-")
-        elif (
-            placed not in inside
-            and mode == "-"
-            and draft.habits.exhaustive
-            and _is_spared(draft, placed, found)
-        ):
+        elif placed not in inside and mode == "-" and draft.habits.exhaustive and _is_spared(draft, placed, found):
             draft.set_mode(placed, "+")
 
 
@@ -107,13 +100,9 @@ def _is_spared(draft: Draft, placed: Placed, found: list[Scope]) -> bool:
     """Whether the turn's cues are all accounted for without this segment."""
     if any(at in draft.cued for at in range(placed.low, placed.high)):
         return False
-    valued = {
-        at for run in draft.values_in(draft.lexicon(placed), placed.low, placed.high) for at in range(*run)
-    }
+    valued = {at for run in draft.values_in(draft.lexicon(placed), placed.low, placed.high) for at in range(*run)}
     window = range(max(0, placed.low - WINDOW), placed.high)
-    if any(
-        draft.said[at] in draft.habits.negative for at in window if at not in valued and at not in draft.cued
-    ):
+    if any(draft.said[at] in draft.habits.negative for at in window if at not in valued and at not in draft.cued):
         return False
     return bool(found) or any(cue.kind == CORRECTION and cue.high <= placed.low for cue in draft.cues)
 
@@ -136,9 +125,7 @@ def _determines(draft: Draft, cue: Cue) -> bool:
     if owner is None:
         return not draft.said[cue.high][0].isdigit()
     lexicon = draft.lexicon(owner)
-    return owner.low < cue.high or not (
-        lexicon.reader or lexicon.patterns or lexicon.name in draft.habits.names
-    )
+    return owner.low < cue.high or not (lexicon.reader or lexicon.patterns or lexicon.name in draft.habits.names)
 
 
 def _is_tied(draft: Draft, cue: Cue) -> bool:
@@ -185,9 +172,7 @@ def _joined(draft: Draft, cue: Cue, first: Placed) -> list[Placed]:
         placed = following[0]
         # A segment may hold its own small words, as "ou de piscine" does.
         end = placed.low
-        while (
-            end < placed.high - 1 and draft.said[end] in language.minor and draft.words[end + 1].gap != JOINED
-        ):
+        while end < placed.high - 1 and draft.said[end] in language.minor and draft.words[end + 1].gap != JOINED:
             end += 1
         link = set(draft.said[last.high : end]) - language.fillers
         alike = placed.segment.attribute == last.segment.attribute

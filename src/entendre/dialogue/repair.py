@@ -10,11 +10,7 @@ def repair(draft: Draft) -> None:
     """Cut back, split or drop each segment that swallowed a cue."""
     for placed in draft.placed():
         inside = [cue for cue in draft.cues_in(placed.low, placed.high) if cue.kind != BREAK]
-        runs = (
-            _mended(draft, placed, inside)
-            if inside and placed.segment.attribute not in draft.habits.prose
-            else None
-        )
+        runs = _mended(draft, placed, inside) if inside and placed.segment.attribute not in draft.habits.prose else None
         if runs is not None:
             draft.remove(placed)
             for run in runs:
@@ -40,9 +36,7 @@ def recover(draft: Draft) -> None:
 def _mended(draft: Draft, placed: Placed, cues: list[Cue]) -> list[Run] | None:
     """The spans that should take the segment's place, or None if it is sound."""
     low, high, language = placed.low, placed.high, draft.language
-    known = [
-        run for run in draft.values_in(draft.lexicon(placed), low, high) if low <= run[0] and run[1] <= high
-    ]
+    known = [run for run in draft.values_in(draft.lexicon(placed), low, high) if low <= run[0] and run[1] <= high]
     valued = {at for run in known for at in range(*run)}
     cues = [cue for cue in cues if valued.isdisjoint(range(cue.low, cue.high))]
     if not cues:
@@ -55,12 +49,7 @@ def _mended(draft: Draft, placed: Placed, cues: list[Cue]) -> list[Run] | None:
         return None
     if len(known) > 1 and any(known[0][1] <= cue.low < known[-1][0] for cue in cues):
         return known  # "two, no, three"
-    if (
-        known
-        and cues[0].low >= known[-1][1]
-        and cues[0].low > rest[-1]
-        and _reads_alike(draft, placed, cues[0].low)
-    ):
+    if known and cues[0].low >= known[-1][1] and cues[0].low > rest[-1] and _reads_alike(draft, placed, cues[0].low):
         return [(low, cues[0].low)]  # "two, no"
     if known and valued.issuperset(rest) and draft.is_unknown(placed):
         return known  # "not Paris", as an unknown name

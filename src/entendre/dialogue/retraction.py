@@ -16,9 +16,7 @@ def retract(draft: Draft) -> None:
     for cue in draft.cues:
         if cue.kind == CORRECTION and cue.low and (pair := _pair(draft, cue)):
             old, new = pair
-            if old.segment.mode == "+" and (new.segment.mode == "-") == (
-                new.segment.value == old.segment.value
-            ):
+            if old.segment.mode == "+" and (new.segment.mode == "-") == (new.segment.value == old.segment.value):
                 draft.set_mode(old, "-")
 
 

@@ -39,9 +39,9 @@ class Dialogue(Struct, dict=True):
                 answered = self.habits.answered
                 expected = [dictionary.roles[name] for name in context.expects if name not in answered]
         busy = expected or dictionary.everywhere
-        cued = bool(
-            busy or previous or (segments and segments[0].start is not None)
-        ) and self._cues.may_occur(result.text)
+        cued = bool(busy or previous or (segments and segments[0].start is not None)) and self._cues.may_occur(
+            result.text
+        )
         if cued or dictionary.everywhere or (expected and not _is_answered(segments, expected)):
             draft = Draft(result, call, dictionary, self.habits)
             if cued:

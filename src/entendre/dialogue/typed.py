@@ -25,12 +25,7 @@ def share_ranges(result: Result, call: Call, dictionary: Dictionary) -> None:
         reader = readers.get(first.attribute)
         if reader is None or reader != readers.get(second.attribute):
             continue
-        if (
-            first.start is None
-            or first.end is None
-            or second.start is None
-            or second.start - first.end > _LINK
-        ):
+        if first.start is None or first.end is None or second.start is None or second.start - first.end > _LINK:
             continue
         if first.mode != second.mode or isinstance(first.value, dict) or isinstance(second.value, dict):
             continue

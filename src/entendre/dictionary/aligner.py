@@ -93,9 +93,7 @@ def align(records: Sequence[Record], domain: Domain, language: str) -> list[Reco
 
 
 def _concept(segment: Segment) -> _Concept:
-    return _Concept(
-        segment.mode, segment.attribute, _NULL if segment.value is UNSET else identity(segment.value)
-    )
+    return _Concept(segment.mode, segment.attribute, _NULL if segment.value is UNSET else identity(segment.value))
 
 
 def _turn(record: Record, words: list[Word], anchors: Anchors) -> _Turn:
@@ -104,9 +102,7 @@ def _turn(record: Record, words: list[Word], anchors: Anchors) -> _Turn:
         if segment.start is not None and segment.end is not None:
             turn.take(covering(words, segment.start, segment.end))
         else:
-            runs = [
-                (low, high) for low, high in anchors.of(segment, record, words) if all(turn.free[low:high])
-            ]
+            runs = [(low, high) for low, high in anchors.of(segment, record, words) if all(turn.free[low:high])]
             turn.needs.append(_Need(index, _concept(segment), runs))
     said = [word.folded if free else "" for word, free in zip(words, turn.free, strict=True)]
     pairs = [f"{first} {second}" for first, second in pairwise(said) if first and second]
@@ -122,9 +118,7 @@ def _cues(
     examples: Counter[tuple[str, bytes | None]] = Counter()
     together: defaultdict[tuple[str, bytes | None], Counter[str]] = defaultdict(Counter)
     for turn in turns:
-        meanings = {
-            (need.concept.attribute, value) for need in turn.needs for value in (need.concept.value, None)
-        }
+        meanings = {(need.concept.attribute, value) for need in turn.needs for value in (need.concept.value, None)}
         examples.update(meanings)
         for meaning in meanings:
             together[meaning].update(turn.units)
@@ -207,12 +201,8 @@ def _has_words(needs: list[_Need], anchored_share: float) -> bool:
 def _constants(turns: list[_Turn]) -> set[_Concept]:
     """The concepts that their intents always have, said or not."""
     examples = Counter(turn.record.intent for turn in turns)
-    met = Counter(
-        (concept, turn.record.intent) for turn in turns for concept in {need.concept for need in turn.needs}
-    )
-    varying = {
-        concept for (concept, intent), count in met.items() if not intent or count < max(2, examples[intent])
-    }
+    met = Counter((concept, turn.record.intent) for turn in turns for concept in {need.concept for need in turn.needs})
+    varying = {concept for (concept, intent), count in met.items() if not intent or count < max(2, examples[intent])}
     return {concept for concept, _ in met if concept.value != _NULL} - varying
 
 
@@ -226,9 +216,7 @@ def _aligned(turn: _Turn, expressed: set[_Concept]) -> Record:
             start, end = turn.words[need.run[0]].start, turn.words[need.run[1] - 1].end
             segment = replace(segment, start=start, end=end, text=(turn.record.text or "")[start:end])
         elif segment.text is not None:
-            segment = replace(
-                segment, text=None, value=segment.text if segment.value is UNSET else segment.value
-            )
+            segment = replace(segment, text=None, value=segment.text if segment.value is UNSET else segment.value)
         if segment.value is UNSET and not need.anchored:
             segment = replace(segment, value=None)
         segments[need.index] = segment

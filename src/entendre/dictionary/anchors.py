@@ -27,9 +27,7 @@ class Anchors:
         self._domain = domain
         self._keys: defaultdict[tuple[str, bytes], set[str]] = defaultdict(set)
         self._failures: defaultdict[tuple[str, str], float] = defaultdict(float)
-        wanted = {
-            segment.attribute for record in records for segment in record.segments if segment.start is None
-        }
+        wanted = {segment.attribute for record in records for segment in record.segments if segment.start is None}
         for name in wanted & domain.attributes.keys():
             phrases, meanings = phrases_of(domain.attributes[name].values)
             for key, value in zip(keys_of(phrases), meanings, strict=True):

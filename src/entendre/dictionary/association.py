@@ -33,9 +33,7 @@ def associate(turns: Sequence[tuple[Sequence[str], Sequence[Source]]]) -> dict[t
     lengths, widths = np.array([(len(said), len(some)) for said, some in turns]).T
     fan = np.repeat(widths, lengths)
     token = np.repeat(np.arange(len(tokens)), fan)
-    slot = np.arange(len(token)) + np.repeat(
-        np.repeat(widths.cumsum() - widths, lengths) - fan.cumsum() + fan, fan
-    )
+    slot = np.arange(len(token)) + np.repeat(np.repeat(widths.cumsum() - widths, lengths) - fan.cumsum() + fan, fan)
     pairs, pair, meetings = np.unique(meant[slot] * len(units) + tokens[token], False, True, True)
     source, unit = np.divmod(pairs, len(units))
 

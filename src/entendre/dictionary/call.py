@@ -105,8 +105,7 @@ def _phrases(attribute: str, items: list[Any] | dict[str, list[str]]) -> tuple[l
         checked = msgspec.convert([items] if isinstance(items, dict) else items, list[_Item])
     except msgspec.ValidationError as error:
         raise EntendreError(
-            f"context.lists has a faulty list for {attribute!r} ({error}); "
-            "give [values] or {value: [synonyms]}"
+            f"context.lists has a faulty list for {attribute!r} ({error}); give [values] or {{value: [synonyms]}}"
         ) from None
     entries: list[Entry] = []
     for item in checked:

@@ -46,9 +46,7 @@ def cores(words: Sequence[Word], carriers: Container[str]) -> list[Sequence[Word
     """What is left once some carriers are gone, longest first."""
     leading, trailing = margins(words, carriers, carriers)
     size = len(words)
-    found = [
-        words[low : size - cut] for low in range(leading + 1) for cut in range(min(trailing + 1, size - low))
-    ]
+    found = [words[low : size - cut] for low in range(leading + 1) for cut in range(min(trailing + 1, size - low))]
     return sorted(found, key=len, reverse=True)
 
 

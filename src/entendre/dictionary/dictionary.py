@@ -105,9 +105,7 @@ def learn_dictionary(domain: Domain, records: Sequence[Record], language: str) -
     """The dictionary of a domain and of its tidied, aligned examples."""
     examples: dict[str, list[Example]] = {name: [] for name in domain.attributes}
     unsaid: defaultdict[str, list[Any]] = defaultdict(list)
-    specifiers = defaultdict(
-        list, {name: list(entry.specifiers) for name, entry in domain.attributes.items()}
-    )
+    specifiers = defaultdict(list, {name: list(entry.specifiers) for name, entry in domain.attributes.items()})
     for rule in domain.specifier_rules:
         for name in rule.attributes:
             specifiers[name].append(rule.specifier)
@@ -120,9 +118,7 @@ def learn_dictionary(domain: Domain, records: Sequence[Record], language: str) -
             if segment.specifier:
                 specifiers[segment.attribute].append(segment.specifier)
             if segment.start is not None and record.text:
-                said.append(
-                    Example(record.text[segment.start : segment.end], segment.value, segment.mode, now)
-                )
+                said.append(Example(record.text[segment.start : segment.end], segment.value, segment.mode, now))
             elif segment.value is not UNSET and segment.value is not None:
                 unsaid[segment.attribute].append(segment.value)
     attributes = {}

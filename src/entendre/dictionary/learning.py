@@ -58,9 +58,7 @@ def learn_lexicon(
     usages = _usages(lexicon, declared, examples)
     valued = [usage for usage in usages if usage.example.value is not None]
     literal = sum(usage.core is not None for usage in valued)
-    is_open = declared.open or (
-        not restricted and literal >= _OPEN * len(valued) and not (unsaid and not valued)
-    )
+    is_open = declared.open or (not restricted and literal >= _OPEN * len(valued) and not (unsaid and not valued))
     before, after = _carriers(valued, is_open and not lexicon.reader)
     content = {*before, *after} - function_words(language)
     lexicon = replace(lexicon, open=is_open, before=before, after=after)
@@ -150,9 +148,7 @@ def _carriers(usages: list[_Usage], strips: bool) -> tuple[list[str], list[str]]
     return sorted(+before), sorted(+after)
 
 
-def _labelled_phrases(
-    lexicon: Lexicon, usages: list[_Usage], unsaid: Sequence[Any]
-) -> tuple[list[str], list[Any]]:
+def _labelled_phrases(lexicon: Lexicon, usages: list[_Usage], unsaid: Sequence[Any]) -> tuple[list[str], list[Any]]:
     """Each labelled phrase with its commonest value, then the values as phrases for themselves."""
     votes: defaultdict[str, Counter[bytes]] = defaultdict(Counter)
     examples: dict[tuple[str, bytes], Example] = {}
@@ -184,9 +180,7 @@ def _paraphrases(lexicon: Lexicon, usages: list[_Usage]) -> Paraphrases | None:
         # A name that resembles a known one is another name.
         if not (lexicon.open and any(len(word) > 3 and word in key_of(str(example.value)) for word in said)):
             phrases.setdefault(said, example.value)
-    return (
-        Paraphrases(lexicon.language, list(map(list, phrases)), list(phrases.values())) if phrases else None
-    )
+    return Paraphrases(lexicon.language, list(map(list, phrases)), list(phrases.values())) if phrases else None
 
 
 def _is_settled(usages: list[_Usage]) -> bool:
@@ -206,9 +200,7 @@ def _blanks(usages: list[_Usage]) -> list[tuple[Mode, str]]:
 
 def _defaults(usages: list[_Usage], constant: bool) -> dict[Mode, Any]:
     defaults: dict[Mode, Any] = {}
-    values = {
-        usage.example.value is UNSET or identity(usage.example.value): usage.example.value for usage in usages
-    }
+    values = {usage.example.value is UNSET or identity(usage.example.value): usage.example.value for usage in usages}
     values.pop(identity(None), None)
     for mode in MODES:
         said = [usage for usage in usages if usage.example.mode == mode]

@@ -156,9 +156,7 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
 
     def _among_others(self, words: list[Word], books: list[Phrasebook]) -> Found | None:
         for book in books:
-            said = [
-                book.values[book.rows[spell(words[low:high])]] for low, high in stretches(words, book.rows)
-            ]
+            said = [book.values[book.rows[spell(words[low:high])]] for low, high in stretches(words, book.rows)]
             if said:
                 return (said[0], _AMONG_OTHERS) if all(value == said[0] for value in said) else None
         return None

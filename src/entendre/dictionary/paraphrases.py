@@ -45,9 +45,7 @@ class Paraphrases(Struct, dict=True):
         """By word. The empty word stands for those unseen."""
         names = [identity(value) for value in self.values]
         count = len(set(names))
-        weights = {
-            word: log(1 + count / len({names[row] for row in rows})) for word, rows in self._rows.items()
-        }
+        weights = {word: log(1 + count / len({names[row] for row in rows})) for word, rows in self._rows.items()}
         weights[""] = log(1 + count)
         for word in function_words(self.language):
             weights[word] = _FUNCTION_WORD * weights.get(word, weights[""])

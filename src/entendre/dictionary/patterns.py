@@ -30,9 +30,7 @@ def matches(patterns: list[Any], text: str) -> list[tuple[int, int]]:
     if not text.isascii():
         text = text.encode(errors="replace").decode()  # RE2 refuses lone surrogates
     spans = (match.span() for pattern in patterns for match in islice(pattern.finditer(text), _MATCHES))
-    return [
-        (start, end) for start, end in spans if start < end and not (_cuts(text, start) or _cuts(text, end))
-    ]
+    return [(start, end) for start, end in spans if start < end and not (_cuts(text, start) or _cuts(text, end))]
 
 
 def _cuts(text: str, at: int) -> bool:

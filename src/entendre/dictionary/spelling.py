@@ -72,9 +72,7 @@ def index_sounds(keys: list[str], language: str) -> SoundIndex:
     return SoundIndex(sounds, np.array(rows, np.int32), np.array(backwards, np.int32))
 
 
-def closest(
-    key: str, keys: list[str], index: SoundIndex | None, language: str, strict: bool
-) -> tuple[list[int], int]:
+def closest(key: str, keys: list[str], index: SoundIndex | None, language: str, strict: bool) -> tuple[list[int], int]:
     """The rows nearest in sound, if near enough, and their distance. Digits are never misspelled."""
     if not 3 <= len(key) <= _LONGEST:
         return [], 0
@@ -117,9 +115,7 @@ def _rapidfuzz() -> Any:
 
 def _within(sound: str, sounds: list[str], edits: int) -> Any:
     fuzz = _rapidfuzz()
-    return fuzz.process.extract(
-        sound, sounds, scorer=fuzz.distance.OSA.distance, score_cutoff=edits, limit=_CANDIDATES
-    )
+    return fuzz.process.extract(sound, sounds, scorer=fuzz.distance.OSA.distance, score_cutoff=edits, limit=_CANDIDATES)
 
 
 def _allowed(length: int, strict: bool) -> int:

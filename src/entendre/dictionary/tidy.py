@@ -68,14 +68,10 @@ def _renumber(frame: Frame, moved: Mapping[int, int]) -> Frame:
         for element in frame.elements
         if element.segment is None or element.segment in moved or element.frame or element.ref is not None
     ]
-    return replace(
-        frame, elements=elements, segment=None if frame.segment is None else moved.get(frame.segment)
-    )
+    return replace(frame, elements=elements, segment=None if frame.segment is None else moved.get(frame.segment))
 
 
-def _fit(
-    segment: Segment, text: str, starts: list[int], ends: list[int], repairs: list[str]
-) -> Segment | None:
+def _fit(segment: Segment, text: str, starts: list[int], ends: list[int], repairs: list[str]) -> Segment | None:
     if segment.start is None or segment.end is None:
         return segment
     said = text[segment.start : segment.end]

@@ -56,14 +56,10 @@ class Reader(Struct, frozen=True):
 
     def moves(self, text: str) -> bool:
         """Whether the words mean something else on another day."""
-        return self.type in values.CLOCK_TYPES and (
-            self.at(text, _ANY_TIME) != self.at(text, _ANY_TIME + _ELSEWHEN)
-        )
+        return self.type in values.CLOCK_TYPES and (self.at(text, _ANY_TIME) != self.at(text, _ANY_TIME + _ELSEWHEN))
 
 
-def choose_reader(
-    name: str, declared: Attribute, examples: Sequence[Example], language: str
-) -> Reader | None:
+def choose_reader(name: str, declared: Attribute, examples: Sequence[Example], language: str) -> Reader | None:
     """The declared type, or else the one that agrees with most of the labelled values."""
     labelled = [example for example in examples if example.value is not UNSET and example.value is not None]
     if declared.type:
@@ -75,9 +71,7 @@ def choose_reader(
         return None
     else:
         readers = [Reader(kind, language) for kind in values.TYPES]
-        readers += [
-            Reader(kind, language, as_text=True) for kind in values.TYPES if kind not in values.CLOCK_TYPES
-        ]
+        readers += [Reader(kind, language, as_text=True) for kind in values.TYPES if kind not in values.CLOCK_TYPES]
     sample = labelled[:: 1 + len(labelled) // _SAMPLE]
     if not declared.type and not any(char.isdigit() for example in sample for char in str(example.value)):
         return None
@@ -94,9 +88,7 @@ def choose_reader(
 
 def _check_type(name: str, kind: str) -> None:
     if kind not in values.TYPES:
-        raise EntendreError(
-            f"attribute {name!r} has the unknown type {kind!r}; use one of {', '.join(values.TYPES)}"
-        )
+        raise EntendreError(f"attribute {name!r} has the unknown type {kind!r}; use one of {', '.join(values.TYPES)}")
 
 
 def _layout(value: Any) -> str:

@@ -92,9 +92,7 @@ def _trees(result: Result) -> list[Tree]:
     roots = outline(result.frames, result.segments) or [Node("", intent_caption(result))]
     captions = [_caption(root) for root in roots]
     captions[0].append(f"  confidence {percent(result.confidence)}", "dim")
-    return [
-        _grow(Tree(caption, guide_style="dim"), root) for caption, root in zip(captions, roots, strict=True)
-    ]
+    return [_grow(Tree(caption, guide_style="dim"), root) for caption, root in zip(captions, roots, strict=True)]
 
 
 def _grow(tree: Tree, node: Node) -> Tree:

@@ -11,9 +11,7 @@ from entendre.records import Result
 from entendre.words.tokeniser import split
 
 
-def read_paths(
-    engine: StochasticEngine, turns: Sequence[Turn], dictionary: Dictionary, n: int
-) -> list[Readings]:
+def read_paths(engine: StochasticEngine, turns: Sequence[Turn], dictionary: Dictionary, n: int) -> list[Readings]:
     """Each turn's readings: up to `n` of each of its paths, weighted by the recogniser."""
     paths = [engine.weigh_paths(turn, dictionary) for turn in turns]
     singles = [replace(turn, text=text) for turn, run in zip(turns, paths, strict=True) for text, _ in run]

@@ -61,9 +61,7 @@ def _values(source: Source) -> Iterator[tuple[str, str]]:
         try:
             end = decoder.raw_decode(text, start)[1]
         except json.JSONDecodeError as error:
-            raise EntendreError(
-                f"not valid JSON ({error.msg}); correct it", source.place(error.lineno)
-            ) from None
+            raise EntendreError(f"not valid JSON ({error.msg}); correct it", source.place(error.lineno)) from None
         except RecursionError:
             raise EntendreError("the JSON is nested too deeply; flatten it", source.place(line)) from None
         yield text[start:end], source.place(line)

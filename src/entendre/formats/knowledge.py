@@ -32,9 +32,7 @@ def _named(document: Document, tags: list[Tag]) -> dict[str, Tag]:
     for tag in tags:
         name = document.need(tag, "csname")
         if not name or named.setdefault(name, tag) is not tag:
-            raise EntendreError(
-                f"the csname {name!r} is empty or taken; give each its own", document.place(tag)
-            )
+            raise EntendreError(f"the csname {name!r} is empty or taken; give each its own", document.place(tag))
     return named
 
 

@@ -168,9 +168,7 @@ class _Parser:
         return literal(word.strip())
 
 
-def build_record(
-    pieces: Sequence[Piece], intent: str | UnsetType | None = UNSET, *, squeeze: bool = False
-) -> Record:
+def build_record(pieces: Sequence[Piece], intent: str | UnsetType | None = UNSET, *, squeeze: bool = False) -> Record:
     """The example that text and marks describe. `squeeze` closes the gaps that absent words leave."""
     builder = _Builder(squeeze or _has_empty_mark(pieces))
     loose = builder.add(pieces, None)
@@ -192,9 +190,7 @@ def build_record(
 
 
 def _has_empty_mark(pieces: Sequence[Piece]) -> bool:
-    return any(
-        isinstance(piece, Mark) and (not piece.inside or _has_empty_mark(piece.inside)) for piece in pieces
-    )
+    return any(isinstance(piece, Mark) and (not piece.inside or _has_empty_mark(piece.inside)) for piece in pieces)
 
 
 class _Builder:
@@ -239,9 +235,7 @@ class _Builder:
         if start is None and mark.inside and label.value is UNSET:
             return None  # Its words were optional, and are absent.
         if start is None and label.value is UNSET and label.sign != "?":
-            raise EntendreError(
-                f"[]({label.name}) has neither words nor a value; write []({label.name}=value)"
-            )
+            raise EntendreError(f"[]({label.name}) has neither words nor a value; write []({label.name}=value)")
         value = None if start is None and label.value is UNSET else label.value
         self.nested |= name != label.name
         self.segments.append(
@@ -302,7 +296,8 @@ def _marks(frame: Frame, record: Record) -> list[_Bracket]:
 
 def _frame_mark(frame: Frame, label: str, record: Record) -> _Bracket:
     inside = _marks(frame, record)
-    ends = [at for held in (frame, *inside) for at in (held.start, held.end) if at is not None]
+    bounds = [frame.start, frame.end, *(at for mark in inside for at in (mark.start, mark.end))]
+    ends = [at for at in bounds if at is not None]
     return _Bracket(min(ends, default=None), max(ends, default=None), label, inside)
 
 

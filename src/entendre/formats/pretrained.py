@@ -1,6 +1,7 @@
 """Reads an encoder's input embeddings from a folder, or from the Hugging Face hub."""
 
 import logging
+import os
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ _REMEDY = (
 )
 
 
-def read_pretrained(source: str | Path | None, language: str) -> Pretrained:
+def read_pretrained(source: str | os.PathLike[str] | None, language: str) -> Pretrained:
     """The table of a folder or of a named model; by default, the one that suits the language."""
     name = str(source or (ENGLISH if base_language(language) == "en" else MULTILINGUAL))
     tokenizer, weights = (Path(name, file) if Path(name).is_dir() else _fetch(name, file) for file in _FILES)
@@ -42,9 +43,7 @@ def read_pretrained(source: str | Path | None, language: str) -> Pretrained:
     def rows(wanted: Longs) -> Floats:
         # A multilingual table is ten times the size of what is kept of it, so it is never read whole.
         blocks = ((start, table[start : min(start + _BLOCK, size)]) for start in range(0, size, _BLOCK))
-        kept = [
-            block[wanted[(start <= wanted) & (wanted < start + _BLOCK)] - start] for start, block in blocks
-        ]
+        kept = [block[wanted[(start <= wanted) & (wanted < start + _BLOCK)] - start] for start, block in blocks]
         return np.concatenate(kept, dtype=np.float32)
 
     return Pretrained(pieces, opens_word, rows)
@@ -70,9 +69,7 @@ def _pieces(model: dict[str, Any]) -> tuple[list[str], list[bool]]:
     if model["type"] == "WordPiece":
         spelled = sorted(model["vocab"], key=model["vocab"].get)
         mark = model["continuing_subword_prefix"]
-        return [piece.removeprefix(mark) for piece in spelled], [
-            not piece.startswith(mark) for piece in spelled
-        ]
+        return [piece.removeprefix(mark) for piece in spelled], [not piece.startswith(mark) for piece in spelled]
     if model["type"] == "Unigram":
         spelled = [piece for piece, _ in model["vocab"]]
         return [piece.removeprefix("▁") for piece in spelled], [piece.startswith("▁") for piece in spelled]

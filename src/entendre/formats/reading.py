@@ -66,9 +66,7 @@ def read(
     for path in given:
         found = list(_read(Source(Path(path), split and split_name(split), encoding), format))
         if not found:
-            raise EntendreError(
-                "the folder holds no data in a known format; name its files instead", str(path)
-            )
+            raise EntendreError("the folder holds no data in a known format; name its files instead", str(path))
         parts += found
     return merge(parts)
 
@@ -86,9 +84,7 @@ def _read(source: Source, format: str | None) -> Iterator[tuple[str, Corpus]]:
 def tell_format(source: Source) -> str | None:
     """The corpus format that the file's extension and shape show."""
     suffix = extension(source.path)
-    fitting = (
-        name for name, reader in READERS.items() if suffix in reader.extensions and reader.recognises(source)
-    )
+    fitting = (name for name, reader in READERS.items() if suffix in reader.extensions and reader.recognises(source))
     return next(fitting, None)
 
 
@@ -146,9 +142,7 @@ def _read_folder(source: Source, format: str | None) -> Iterator[tuple[str, Corp
 def _holds_examples(source: Source) -> bool:
     """Whether a file beside a bot's own is a corpus, and not one of its lists."""
     format = None if extension(source.path) in _PROSE else tell_format(source)
-    return format in ("records", "massive", "conll", "top") or (
-        format == "csv" and sheets.has_intents(source)
-    )
+    return format in ("records", "massive", "conll", "top") or (format == "csv" and sheets.has_intents(source))
 
 
 def _read_splits(
@@ -178,9 +172,7 @@ def _entries(folder: Path) -> list[Path]:
     try:
         entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "__", "~$")))
     except OSError as error:
-        raise EntendreError(
-            f"cannot be read ({error.strerror}); check its permissions", str(folder)
-        ) from None
+        raise EntendreError(f"cannot be read ({error.strerror}); check its permissions", str(folder)) from None
     return [entry for entry in entries if entry.is_dir() or extension(entry) in {*_CORPUS_FILES, *_BOT_FILES}]
 
 

@@ -65,9 +65,7 @@ def read_sheet(source: Source) -> Corpus:
     _check_intents(records)
     read = (layout.text, layout.intent, layout.id)
     ignored = [name for column, name in enumerate(layout.header) if name and column not in read]
-    return Corpus(
-        records=records, notes=[f"{source.path}: columns not read: {', '.join(ignored)}"] * bool(ignored)
-    )
+    return Corpus(records=records, notes=[f"{source.path}: columns not read: {', '.join(ignored)}"] * bool(ignored))
 
 
 def _check_intents(records: list[Record]) -> None:
@@ -95,9 +93,7 @@ def _record(cells: list[str], layout: _Layout) -> Record:
             f"the row has more than {len(layout.header)} cells; quote a text that holds {layout.delimiter!r}"
         )
     filled = dict(enumerate(cells))
-    text, intent, name = (
-        filled.get(-1 if at is None else at) for at in (layout.text, layout.intent, layout.id)
-    )
+    text, intent, name = (filled.get(-1 if at is None else at) for at in (layout.text, layout.intent, layout.id))
     if not text:
         raise EntendreError("the row has no text; write what is said, or remove the row")
     record = parse_markup(text, None if str(intent).lower() == _OUT_OF_SCOPE else intent or UNSET)
@@ -139,9 +135,7 @@ def _find_header(source: Source) -> _Layout | None:
             header = [_heading(cell) for cell in row]
             if (text := _column(header, _TEXT)) is not None:
                 found.append(
-                    _Layout(
-                        delimiter, number, header, text, _column(header, _INTENT), _column(header, ("id",))
-                    )
+                    _Layout(delimiter, number, header, text, _column(header, _INTENT), _column(header, ("id",)))
                 )
     layout = max(found, key=lambda each: each.intent is not None, default=None)
     if layout is None:

@@ -140,9 +140,7 @@ def _frame(node: _Node, spans: list[tuple[int, int]], segments: list[Segment]) -
             elements += [Element(slot.name, frame=_frame(inner, spans, segments)) for inner in slot.children]
         elif slot.first < slot.last:
             elements.append(Element(slot.name, len(segments)))
-            segments.append(
-                Segment(attribute=slot.name, start=spans[slot.first][0], end=spans[slot.last - 1][1])
-            )
+            segments.append(Segment(attribute=slot.name, start=spans[slot.first][0], end=spans[slot.last - 1][1]))
         else:
             elements.append(Element(slot.name))
     if node.first == node.last:

@@ -25,9 +25,7 @@ NAMES = ("rules", *NETWORKS)
 _TURNS_AT_ONCE = 1_000
 
 
-def train_composer(
-    name: str, records: Sequence[Record], domain: Domain, progress: Progress = silent
-) -> Composer:
+def train_composer(name: str, records: Sequence[Record], domain: Domain, progress: Progress = silent) -> Composer:
     """The composer of this name. A network learns from trees: the records' own, or those that rules give."""
     if name not in NAMES:
         raise EntendreError(f"there is no composer {name!r}; choose learned, {', '.join(NAMES)}")
@@ -46,9 +44,7 @@ def annotate(domain: Domain, records: Sequence[Record], progress: Progress = sil
     for start in range(0, len(records), _TURNS_AT_ONCE):
         batch = records[start : start + _TURNS_AT_ONCE]
         for record, [(_, frames)] in zip(batch, composer.compose(batch, 1), strict=True):
-            annotated.append(
-                structs.replace(record, frames=frames, intent=frames[0].name if frames else None)
-            )
+            annotated.append(structs.replace(record, frames=frames, intent=frames[0].name if frames else None))
         progress("Annotating", len(annotated), len(records))
     return annotated
 
@@ -84,7 +80,5 @@ def project_corpus(records: Sequence[Record], domain: Domain) -> tuple[list[Proj
 
 def _rules(domain: Domain) -> RulesComposer:
     if not domain.frames:
-        raise EntendreError(
-            "the domain has no `frames` for rules to compose; declare some, as in docs/frames.md"
-        )
+        raise EntendreError("the domain has no `frames` for rules to compose; declare some, as in docs/frames.md")
     return RulesComposer.of(domain)

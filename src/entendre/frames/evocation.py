@@ -32,8 +32,7 @@ class Units:
         graph = Graph(stretches, intent)
         evoked = [dict.fromkeys((*self._by_concept(each), *self._by_words(each))) for each in stretches]
         opened = [
-            [graph.add(name, anchor) for name, role in found if role is None]
-            for anchor, found in enumerate(evoked)
+            [graph.add(name, anchor) for name, role in found if role is None] for anchor, found in enumerate(evoked)
         ]
         current: dict[str, Node] = {frame.name: frame for frame in reversed(graph.frames)}
         if intent is not None and intent not in current:

@@ -94,9 +94,7 @@ class Emissions(Struct):
         first = np.searchsorted(observed.stretch_of, np.arange(len(observed.concepts) + 1))
         owner, word = runs(first[stretches], first[stretches + 1])
         rows = np.hstack([observed.words[word], hidden[owner]])
-        total = scores + np.bincount(
-            owner, log_probabilities(self.words, rows[:, 0], rows[:, 1:]), len(scores)
-        )
+        total = scores + np.bincount(owner, log_probabilities(self.words, rows[:, 0], rows[:, 1:]), len(scores))
         return total.astype(np.float64)
 
 
@@ -123,6 +121,4 @@ def best_sequences(edges: Table, n: int) -> list[tuple[float, Ints]]:
     scores, offsets, steps = decoder.best_paths(edges, n)
     probabilities = np.exp(np.minimum(scores - decoder.posteriors(edges)[0], 0.0)).tolist()
     labels = edges["label"][steps]
-    return [
-        (probability, labels[offsets[at] : offsets[at + 1]]) for at, probability in enumerate(probabilities)
-    ]
+    return [(probability, labels[offsets[at] : offsets[at + 1]]) for at, probability in enumerate(probabilities)]

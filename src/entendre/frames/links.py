@@ -72,9 +72,7 @@ def restore_links(graph: Graph, links: Sequence[Link]) -> None:
                     any(_join(frame, link, target) for target in _nearest(frame, named[link.target]))
             continue
         for target in named[link.target]:
-            if target in orphans and any(
-                _join(each, link, target) for each in _nearest(target, named[link.frame])
-            ):
+            if target in orphans and any(_join(each, link, target) for each in _nearest(target, named[link.frame])):
                 orphans.remove(target)
 
 

@@ -73,9 +73,7 @@ class Program:
             self._remembered.update(each for each in grounded.items() if max(map(len, each)) <= _SMALL)
         for graph, state in zip(graphs, states, strict=True):
             nodes = [*graph.frames, *graph.elements()]
-            actions = [
-                _action(self._clauses[rule], terms, nodes) for _, rule, terms in concluded[state] or ()
-            ]
+            actions = [_action(self._clauses[rule], terms, nodes) for _, rule, terms in concluded[state] or ()]
             if last := apply(actions, graph):
                 yield graph, last
 

@@ -75,9 +75,7 @@ class Network(Struct, dict=True):
             allowed = self.variables.allowed(observed.concepts[:, 0], intent)
             for probability, pairs in self.decode(observed, allowed, _PATHS_A_TREE * n, beam):
                 owners.append((index, probability))
-                projected.append(
-                    (stretches, [self.variables.branches[pair] for pair in pairs.tolist()], intent)
-                )
+                projected.append((stretches, [self.variables.branches[pair] for pair in pairs.tolist()], intent))
         found: list[dict[Any, tuple[float, list[Frame]]]] = [{} for _ in readings]
         for (index, probability), frames in zip(owners, self.recomposer.recompose(projected), strict=True):
             key = shape(frames)
@@ -136,9 +134,7 @@ class Compact(Network, tag="compact"):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        require(
-            np.array_equal(self.variables.pairs[:, 0], range(len(self.variables.first))), "branch classes"
-        )
+        require(np.array_equal(self.variables.pairs[:, 0], range(len(self.variables.first))), "branch classes")
 
     def decode(self, observed: Observed, allowed: Table, n: int, beam: Beam) -> Decoded:
         emit = self.emissions.of_all(observed, len(self.variables.first))

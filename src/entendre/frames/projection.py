@@ -85,9 +85,7 @@ class _Projector:
     def _carried(self, anchor: int) -> Branch:
         path = self.around.get(anchor, self.first_root)
         following = (each for paths in self.ends[anchor + 1 : anchor + 2] for each in paths)
-        ahead = [
-            each[len(path)] for each in following if len(each) > len(path) + 1 and each[: len(path)] == path
-        ]
+        ahead = [each[len(path)] for each in following if len(each) > len(path) + 1 and each[: len(path)] == path]
         branch = _climb(path, anchor)
         return (*branch, AHEAD + ahead[0].name) if ahead else branch
 

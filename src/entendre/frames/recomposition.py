@@ -25,10 +25,7 @@ class Recomposer(Struct):
 
     def recompose(self, turns: Sequence[Projected]) -> list[list[Frame]]:
         """Each turn's trees."""
-        graphs = [
-            _Joiner(Graph(stretches, intent), self.contiguous).join(found)
-            for stretches, found, intent in turns
-        ]
+        graphs = [_Joiner(Graph(stretches, intent), self.contiguous).join(found) for stretches, found, intent in turns]
         for graph in graphs:
             hold_segments(graph)
         if self.rules:
@@ -79,13 +76,9 @@ class _Joiner:
         key, name = (None, (step,)), step[1:]
         if key not in self.touched:
             if step[0] == OWN:
-                frame = self.tops[name] = self._evoke(
-                    name, anchor, self.evoked.get(name) or self.tops.get(name)
-                )
+                frame = self.tops[name] = self._evoke(name, anchor, self.evoked.get(name) or self.tops.get(name))
             elif step[0] == FOREIGN:
-                frame = self.evoked[name] = (
-                    self.evoked.get(name) or self.tops.get(name) or self.graph.add(name)
-                )
+                frame = self.evoked[name] = self.evoked.get(name) or self.tops.get(name) or self.graph.add(name)
                 self.tops.setdefault(name, frame)
             else:
                 frame = self.tops[name] = self.tops.get(name) or self.graph.add(name)
@@ -100,9 +93,7 @@ class _Joiner:
             element = frame.add(steps[0][1:], anchor if steps[0][0] == OWN else None)
             if len(steps) == 2:
                 name, own = steps[1][1:], steps[1][0] == OWN
-                element.target = (
-                    self._evoke(name, anchor, self.evoked.get(name)) if own else self.graph.add(name)
-                )
+                element.target = self._evoke(name, anchor, self.evoked.get(name)) if own else self.graph.add(name)
             found = element.target or frame
         self.touched[key] = found
         return found

@@ -30,9 +30,7 @@ def value_text(value: Any) -> str:
 
 
 def _cut(turn: Record | Result, words: list[Word]) -> list[Stretch]:
-    spoken = sorted(
-        (segment.start, index) for index, segment in enumerate(turn.segments) if segment.start is not None
-    )
+    spoken = sorted((segment.start, index) for index, segment in enumerate(turn.segments) if segment.start is not None)
     stretches = []
     done = 0
     for start, index in spoken:

@@ -63,9 +63,7 @@ class Variables(Struct, dict=True):
         """Of each pair."""
         if not self.second:
             return [tuple(map(tuple, self.first[first])) for first in self.pairs[:, 0]]
-        return [
-            interleave(self.first[first], self.second[second]) or () for first, second in self.pairs.tolist()
-        ]
+        return [interleave(self.first[first], self.second[second]) or () for first, second in self.pairs.tolist()]
 
     def observe(self, turns: Iterable[Sequence[Stretch]]) -> Observed:
         """The words and concepts of these turns."""
@@ -87,9 +85,7 @@ class Variables(Struct, dict=True):
         """A row of (first, second) for each stretch's branches."""
         firsts, seconds = self._ids[2:]
         split = (_split(each, bool(self.second)) for each in classes)
-        rows = [
-            (firsts.get(one, len(firsts) + 1), seconds.get(other, len(seconds) + 1)) for one, other in split
-        ]
+        rows = [(firsts.get(one, len(firsts) + 1), seconds.get(other, len(seconds) + 1)) for one, other in split]
         return np.array(rows, np.int32).reshape(-1, 2)
 
     def allowed(self, concepts: Table, intent: str | None) -> Table:
@@ -121,9 +117,7 @@ class Variables(Struct, dict=True):
             {tuple(map(tuple, each)): index for index, each in enumerate(classes)}
             for classes in (self.first, self.second or self.first)
         )
-        words, concepts = (
-            {name: at for at, name in enumerate(names)} for names in (self.words, self.concepts)
-        )
+        words, concepts = ({name: at for at, name in enumerate(names)} for names in (self.words, self.concepts))
         return words, concepts, first, second
 
     @cached_property
@@ -131,9 +125,7 @@ class Variables(Struct, dict=True):
         concepts = np.zeros((len(self.concepts) + 1, len(self.second or self.first)), bool)
         concepts[tuple(self.with_concept.T)] = True
         by_intent = np.ascontiguousarray(self._intents()[:, self.pairs[:, 0]])
-        return np.ascontiguousarray(concepts[:, self.pairs[:, 1]]), dict(
-            zip(self.intents, by_intent, strict=True)
-        )
+        return np.ascontiguousarray(concepts[:, self.pairs[:, 1]]), dict(zip(self.intents, by_intent, strict=True))
 
 
 def learn_variables(turns: Sequence[Projected], *, split: bool) -> Variables:
@@ -165,11 +157,7 @@ def learn_variables(turns: Sequence[Projected], *, split: bool) -> Variables:
             for frames, first in firsts.items()
             for elements, second in seconds.items()
         )
-        pairs = [
-            (one, other)
-            for one, other, found in joined
-            if found is not None and steps.issuperset(_steps(found))
-        ]
+        pairs = [(one, other) for one, other, found in joined if found is not None and steps.issuperset(_steps(found))]
     return Variables(
         list(words),
         list(concepts),

@@ -73,9 +73,7 @@ def _check_variables(clause: Clause) -> None:
     needed += [term for atom in clause.absent for term in atom.terms if term != Variable("_")]
     for term in needed:
         if isinstance(term, Variable) and term not in bound:
-            raise EntendreError(
-                f"nothing says what {term.name} is; add a condition without `not` that holds it"
-            )
+            raise EntendreError(f"nothing says what {term.name} is; add a condition without `not` that holds it")
 
 
 def _check_name(term: object, what: str, known: Mapping[str, object]) -> None:

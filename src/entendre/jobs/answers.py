@@ -53,9 +53,7 @@ def check(model: Model, job: Job) -> None:
 def answer(model: Model, job: Job, chunk: Chunk) -> tuple[bytes, Tally]:
     """One line of JSON for each request: its result, or its `error`."""
     requests = requests_of(chunk, job.encoding)
-    results = model.parse_many(
-        requests, context=job.context, nbest=job.nbest, evidence=job.evidence, errors="yield"
-    )
+    results = model.parse_many(requests, context=job.context, nbest=job.nbest, evidence=job.evidence, errors="yield")
     tally, lines = Tally(len(requests)), bytearray()
     for index, result in enumerate(results):
         if isinstance(result, EntendreError):

@@ -62,9 +62,7 @@ def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _share(
-    model: Model, job: Job, work: Iterator[Chunk], emit: Callable[[Answer], None], workers: int
-) -> None:
+def _share(model: Model, job: Job, work: Iterator[Chunk], emit: Callable[[Answer], None], workers: int) -> None:
     """Another thread writes, so that results go out while this one waits for input."""
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context(_START_METHOD), _begin, (model, job))
     writer = ThreadPoolExecutor(1)

@@ -45,9 +45,7 @@ def plan(paths: Iterable[FilePath], folder: FilePath) -> dict[Path, Path]:
         if target.resolve() in read:
             raise EntendreError("a result would replace this input; name another output folder", str(target))
         if made_from.setdefault(target, source) != source:
-            raise EntendreError(
-                f"this and {made_from[target]} would both give {target}; rename one", str(source)
-            )
+            raise EntendreError(f"this and {made_from[target]} would both give {target}; rename one", str(source))
     return {source: target for target, source in made_from.items()}
 
 

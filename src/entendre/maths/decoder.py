@@ -30,9 +30,7 @@ NO_BEAM = math.inf
 ANY_WIDTH = 1 << 30
 
 # One step of the trellis. The last step of each path has arc, label and move -1, and the final score.
-EDGE = np.dtype(
-    [("source", "i4"), ("target", "i4"), ("arc", "i4"), ("label", "i4"), ("move", "i4"), ("score", "f4")]
-)
+EDGE = np.dtype([("source", "i4"), ("target", "i4"), ("arc", "i4"), ("label", "i4"), ("move", "i4"), ("score", "f4")])
 
 
 class Moves(NamedTuple):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from entendre.maths.arrays import Keys, Longs
+from entendre.maths.arrays import Ints, Keys, Longs
 from entendre.maths.compiled import kernel, leaf
 
 ABSENT = -1
@@ -24,9 +24,9 @@ def find(slots: Longs, key: np.uint64) -> int:
     return int(slots[slot_of(slots, key), 1])
 
 
-def index_of(keys: Keys, numbers: Longs | None = None, room: int = 0) -> Longs:
-    """Rows of (key, number), at most half full even with `room` keys. By default, keys count from 0."""
-    slots = np.full((2 << max(len(keys), room).bit_length(), 2), ABSENT, np.int64)
+def index_of(keys: Keys, numbers: Ints | Longs | None = None) -> Longs:
+    """Rows of (key, number), at most half full. By default, keys count from 0."""
+    slots = np.full((2 << len(keys).bit_length(), 2), ABSENT, np.int64)
     _fill(slots, keys, np.arange(len(keys)) if numbers is None else numbers.astype(np.int64))
     return slots
 

@@ -4,14 +4,16 @@ Numba vectorises one loop at a time, and so cannot keep a block of a matrix prod
 this type `linear.multiply` can, and runs three times faster. LLVM fits the lanes to whatever CPU it meets.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, register_model
+from numba.extending import models, register_model
 
 LANES = 16
+intrinsic: Callable[[Any], Any] = extending.intrinsic
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -33,9 +35,7 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = signature.args[0]
     matrix = context.make_array(kind)(context, builder, arguments[0])
     place = [context.cast(builder, arguments[at], signature.args[at], types.intp) for at in (1, 2)]
-    return builder.bitcast(
-        cgutils.get_item_pointer(context, builder, kind, matrix, place), _VECTOR.as_pointer()
-    )
+    return builder.bitcast(cgutils.get_item_pointer(context, builder, kind, matrix, place), _VECTOR.as_pointer())
 
 
 @intrinsic

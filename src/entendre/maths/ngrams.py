@@ -271,7 +271,5 @@ def _discounts(counts: Longs) -> Doubles:
     if not having.all():
         return _FALLBACK_DISCOUNTS
     count = np.arange(1, 4)
-    discounts: Doubles = (
-        count - (count + 1) * having[0] / (having[0] + 2 * having[1]) * having[1:] / having[:3]
-    )
+    discounts: Doubles = count - (count + 1) * having[0] / (having[0] + 2 * having[1]) * having[1:] / having[:3]
     return discounts if (discounts > 0).all() else _FALLBACK_DISCOUNTS

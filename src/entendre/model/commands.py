@@ -41,7 +41,7 @@ class Commands(Struct, dict=True):
 
     def separately(self, turn: Turn, whole: Result, read: Reader) -> Result | None:
         """The reading with a root frame for each command, if the turn holds several."""
-        spans = self._parts(whole)
+        spans = self._parts(whole) if self.may_join(whole.text) else []
         if not 1 < len(spans) <= _MOST_PARTS:
             return None
         found = read([Turn(whole.text[start:end], turn.call) for start, end in spans])
@@ -56,7 +56,8 @@ class Commands(Struct, dict=True):
     def _parts(self, whole: Result) -> list[tuple[int, int]]:
         words = split(whole.text)
         taken = [(one.start, one.end or 0) for one in whole.segments if one.start is not None]
-        spans, low = [], 0
+        spans: list[tuple[int, int]] = []
+        low = 0
         for at, word in enumerate(words):
             if word.folded in self.conjunctions and at >= low + 2 and len(spans) <= _MOST_PARTS:
                 opener = at + 1 + (at + 1 < len(words) and words[at + 1].folded in self.conjunctions)
@@ -69,16 +70,11 @@ class Commands(Struct, dict=True):
 
 def _repeats(one: Result, two: Result) -> bool:
     """Whether two parts of one intent give the same attribute, and so cannot be one command said at length."""
-    return (
-        len({segment.attribute for segment in one.segments} & {segment.attribute for segment in two.segments})
-        > 1
-    )
+    return len({segment.attribute for segment in one.segments} & {segment.attribute for segment in two.segments}) > 1
 
 
 def _joined(whole: Result, parts: Sequence[Result], offsets: Sequence[int], confidence: float) -> Result:
-    placed = [
-        (segment, offset) for part, offset in zip(parts, offsets, strict=True) for segment in part.segments
-    ]
+    placed = [(segment, offset) for part, offset in zip(parts, offsets, strict=True) for segment in part.segments]
     placed.sort(key=lambda one: one[0].start is None)
     numbers = {id(segment): number for number, (segment, _) in enumerate(placed)}
 
@@ -96,15 +92,12 @@ def _joined(whole: Result, parts: Sequence[Result], offsets: Sequence[int], conf
             frame.name,
             elements,
             None if frame.id is None else f"{offset}.{frame.id}",
-            *(None if at is None else at + offset for at in (frame.start, frame.end)),
+            None if frame.start is None else frame.start + offset,
+            None if frame.end is None else frame.end + offset,
             None if frame.segment is None else numbers[id(part.segments[frame.segment])],
         )
 
-    frames = [
-        moved(frame, part, offset)
-        for part, offset in zip(parts, offsets, strict=True)
-        for frame in part.frames
-    ]
+    frames = [moved(frame, part, offset) for part, offset in zip(parts, offsets, strict=True) for frame in part.frames]
     for segment, offset in placed:
         if segment.start is not None and segment.end is not None:
             segment.start, segment.end = segment.start + offset, segment.end + offset
@@ -120,18 +113,12 @@ def learn_commands(
     meant = [record for record in records if record.intent and record.text]
     if not known or not meant or any(len(record.frames or ()) > 1 for record in meant):
         return None
-    firsts = [
-        " ".join((record.text or "").split()[:2]) for record in meant if not _opens_with_segment(record)
-    ]
+    firsts = [" ".join((record.text or "").split()[:2]) for record in meant if not _opens_with_segment(record)]
     openers = sorted({words[0].folded for words in split_all(list(set(firsts))) if len(words) > 1})
     commands = Commands(known["conjunctions"], known["articles"], openers)
     tried = [turns(record) for record in meant if commands.may_join(record.text or "")][:_TRIED]
     wholes = (readings.in_scope[0] for readings in read(tried))
-    return (
-        None
-        if any(commands.separately(*pair, read) for pair in zip(tried, wholes, strict=True))
-        else commands
-    )
+    return None if any(commands.separately(*pair, read) for pair in zip(tried, wholes, strict=True)) else commands
 
 
 def _opens_with_segment(record: Record) -> bool:

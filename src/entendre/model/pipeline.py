@@ -50,18 +50,15 @@ class Pipeline(Struct, dict=True):
         for index, readings in enumerate(found):
             if turns[index].segments is None and not readings.empty:
                 whole = readings.in_scope[0]
-                if commands and commands.may_join(whole.text):
-                    if several := commands.separately(turns[index], whole, self.best):
-                        readings.in_scope, readings.stray = [several, *readings.in_scope][:n], 0.0
+                if commands and (several := commands.separately(turns[index], whole, self.best)):
+                    readings.in_scope, readings.stray = [several, *readings.in_scope][:n], 0.0
                 calibrate(readings.in_scope)
         if self.composer:
             self._compose(self.composer, turns, found, n)
         results = []
         for readings in found:
             results.append(
-                rank(readings.in_scope, readings.stray, n)
-                if readings.stray or n > 1
-                else readings.in_scope[0]
+                rank(readings.in_scope, readings.stray, n) if readings.stray or n > 1 else readings.in_scope[0]
             )
         return results
 
@@ -81,9 +78,7 @@ class Pipeline(Struct, dict=True):
             turn = turns[index]
             call, run = turn.call, readings.in_scope
             if not run or (call.context and call.context.intents == [] and self.intents):
-                nothing = Result(
-                    text=turn.text, intent=None if self.intents else UNSET, segments=turn.segments or []
-                )
+                nothing = Result(text=turn.text, intent=None if self.intents else UNSET, segments=turn.segments or [])
                 readings.in_scope, readings.stray, readings.empty = [nothing], 0.0, True
                 continue
             if dialogue and turn.segments is None:
@@ -108,8 +103,7 @@ class Pipeline(Struct, dict=True):
         best = run[0]
         for other in self.engine.read([turn], self.dictionary, 4)[0].in_scope:
             same_words = len(other.segments) == len(best.segments) and all(
-                (old.text or "") in (new.text or "")
-                for old, new in zip(best.segments, other.segments, strict=True)
+                (old.text or "") in (new.text or "") for old, new in zip(best.segments, other.segments, strict=True)
             )
             plausible = other.confidence > _PLAUSIBLE * best.confidence
             if same_words and plausible and not any(one.unresolved for one in other.segments):
@@ -151,9 +145,7 @@ def _apply_in_context(dialogue: Dialogue, reading: Result, call: Call, dictionar
     """Where the rules decide what a reply means, the engine's doubt about its own guess no longer counts."""
     before = [(segment.attribute, segment.specifier) for segment in reading.segments]
     dialogue.apply(reading, call, dictionary)
-    if reading.segments and before != [
-        (segment.attribute, segment.specifier) for segment in reading.segments
-    ]:
+    if reading.segments and before != [(segment.attribute, segment.specifier) for segment in reading.segments]:
         reading.confidence = min([segment.confidence or 0.0 for segment in reading.segments])
 
 

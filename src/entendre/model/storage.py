@@ -57,9 +57,7 @@ def decode(data: bytes) -> Pipeline:
             f"the model has format {int(note[1])}, and this release reads up to {FORMAT}; upgrade Entendre"
         )
     if note[2] != _digest(data):
-        raise EntendreError(
-            "the model is cut short or altered (its checksum differs); copy or train it again"
-        )
+        raise EntendreError("the model is cut short or altered (its checksum differs); copy or train it again")
     try:
         arrays = safetensors.numpy.load(data)
 
@@ -67,7 +65,7 @@ def decode(data: bytes) -> Pipeline:
             array = arrays[name]
             if array.dtype != get_args(get_args(kind)[1])[0]:
                 raise ValueError(f"array {name} holds {array.dtype}")
-            return np.require(array, requirements="CAW")
+            return np.require(array, requirements=["C", "A", "W"])
 
         return msgspec.json.decode(arrays[_STRUCTURE].tobytes(), type=Pipeline, dec_hook=put_back)
     except (SafetensorError, ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:

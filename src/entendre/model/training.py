@@ -103,9 +103,7 @@ def fit(corpus: Corpus, recipe: Recipe, progress: Progress) -> Pipeline:
         replace(old, intent=new.intent, frames=new.frames and old.frames)
         for old, new in zip(given, references, strict=True)
     ]
-    _calibrate(
-        pipeline, [(trial, [judged[at] for at in fold]) for trial, fold in zip(trials, folds, strict=True)]
-    )
+    _calibrate(pipeline, [(trial, [judged[at] for at in fold]) for trial, fold in zip(trials, folds, strict=True)])
     if joint:
         pipeline.commands = learn_commands(aligned, language, example_turn, pipeline.best)
     elif name == "learned":
@@ -115,9 +113,7 @@ def fit(corpus: Corpus, recipe: Recipe, progress: Progress) -> Pipeline:
     return pipeline
 
 
-def _calibrate(
-    pipeline: Pipeline, trials: Sequence[tuple[LearnedEngine | StochasticEngine, list[Record]]]
-) -> None:
+def _calibrate(pipeline: Pipeline, trials: Sequence[tuple[Any, list[Record]]]) -> None:
     """Fit the recogniser's weight and the confidence, on each trial engine's held-out examples."""
     heard = any(example.asr for _, examples in trials for example in examples)
     outcomes = {
@@ -147,9 +143,7 @@ def _examples(records: Sequence[Record]) -> list[Record]:
         raise EntendreError("no example has an intent or a segment, so there is nothing to learn; label some")
     if not any(record.intent for record in tidied):
         tidied = [replace(record, intent=UNSET) for record in tidied]
-    return [
-        record if record.text is not None else replace(record, text=_best_words(record)) for record in tidied
-    ]
+    return [record if record.text is not None else replace(record, text=_best_words(record)) for record in tidied]
 
 
 def _heard(record: Record) -> Heard | None:
@@ -189,6 +183,5 @@ def _try(trial: Pipeline, examples: Sequence[Record]) -> list[tuple[Record, Resu
         for example, call in zip(examples, calls, strict=True)
     ]
     return [
-        (example, readings.in_scope[0])
-        for example, readings in zip(examples, trial.interpret(turns, 1), strict=True)
+        (example, readings.in_scope[0]) for example, readings in zip(examples, trial.interpret(turns, 1), strict=True)
     ]

@@ -34,9 +34,7 @@ def check_text(text: str) -> None:
     """Refuse a text with too many characters or words."""
     check_length(text)
     if len(text) > limits.WORDS and (words := len(tokenise([text]).table)) > limits.WORDS:
-        raise EntendreError(
-            f"the text has {words:,} words, and the limit is {limits.WORDS:,}; split it into turns"
-        )
+        raise EntendreError(f"the text has {words:,} words, and the limit is {limits.WORDS:,}; split it into turns")
 
 
 def to_context(data: Any) -> Context | None:
@@ -61,23 +59,17 @@ def over(own: Context | None, default: Context | None) -> Context | None:
     return replace(default, **keys)
 
 
-def turn_of(
-    record: Record, call: Call, evidence: Evidence | None, scale: float, dictionary: Dictionary
-) -> Turn:
+def turn_of(record: Record, call: Call, evidence: Evidence | None, scale: float, dictionary: Dictionary) -> Turn:
     """The turn of a checked record, from the evidence asked for, or else from the richest."""
-    if evidence is None and record.asr or evidence in ("1best", "nbest", "network"):
+    if (evidence is None and record.asr) or evidence in ("1best", "nbest", "network"):
         if record.asr is None:
-            raise EntendreError(
-                f'{evidence} was asked for, and the record has no "asr"; add it, or parse from text'
-            )
+            raise EntendreError(f'{evidence} was asked for, and the record has no "asr"; add it, or parse from text')
         heard = hear(record.asr, evidence, scale=scale, paths=_PATHS)
         if heard.paths != [("", 1.0)] or evidence or not record.text:
             heard.paths = [path for path in heard.paths if path[1] >= _FAINT * heard.paths[0][1]]
             return Turn(heard.paths[0][0], call, heard)
     if record.text is None and evidence:
-        raise EntendreError(
-            f'{evidence} was asked for, and the record has no "text"; add it, or parse from asr'
-        )
+        raise EntendreError(f'{evidence} was asked for, and the record has no "text"; add it, or parse from asr')
     text = record.text or ""
     check_text(text)
     if evidence != "segments":

@@ -64,9 +64,7 @@ def table2(
     examples = [replace(record, frames=None) for record in tidy(train.records)[0] if record.text is not None]
     for name, records in (("training", examples), ("test", references)):
         if not any(record.segments for record in records):
-            raise EntendreError(
-                f"no {name} record has a text with segments, which Table 2 scores; label some"
-            )
+            raise EntendreError(f"no {name} record has a text with segments, which Table 2 scores; label some")
     domain = replace(train.domain, frames={}, rules=[])
     language = language or domain.language or "en"
     aligned = align(examples, domain, language)

@@ -83,9 +83,7 @@ def table7(
     )
     references = [record for record in references if record.frames]
     if not references:
-        raise EntendreError(
-            "no test record has frames or an intent, so there is no tree to score; label some"
-        )
+        raise EntendreError("no test record has frames or an intent, so there is no tree to score; label some")
 
     projected = project_corpus(examples, domain)
     composers: dict[str, Composer] = {name: network.train(*projected) for name, network in NETWORKS.items()}

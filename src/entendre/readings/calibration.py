@@ -37,9 +37,7 @@ class Calibration(Struct, dict=True):
     segment: Curve = Curve()
 
     def __post_init__(self) -> None:
-        if not all(
-            0 < slope < 20 and abs(intercept) < 100 for slope, intercept in (self.reading, self.segment)
-        ):
+        if not all(0 < slope < 20 and abs(intercept) < 100 for slope, intercept in (self.reading, self.segment)):
             raise ValueError("calibration is out of range")
 
     def apply(self, readings: Sequence[Result]) -> None:

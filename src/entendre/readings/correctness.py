@@ -139,10 +139,7 @@ def _forest(
     stack = list(roots)
     while stack:  # A chain of refs may be longer than Python's recursion allows.
         frame = stack[-1]
-        inner = [
-            element.frame or (None if element.ref is None else named[element.ref])
-            for element in frame.elements
-        ]
+        inner = [element.frame or (None if element.ref is None else named[element.ref]) for element in frame.elements]
         if waiting := [child for child in inner if child and id(child) not in done]:
             stack += waiting
             continue

@@ -72,9 +72,7 @@ def oracle_accuracy(pairs: Sequence[Pair]) -> list[float]:
         return []
     first_right = [0] * (longest + 1)
     for reference, reading, right, _ in pairs:
-        others = (
-            rank for rank, other in enumerate(reading.alternatives or (), 1) if is_right(reference, other)
-        )
+        others = (rank for rank, other in enumerate(reading.alternatives or (), 1) if is_right(reference, other))
         rank = 0 if right else next(others, None)
         if rank is not None:
             first_right[rank] += 1

@@ -51,9 +51,7 @@ def pair_up(references: Iterable[Reading], hypotheses: Iterable[Hypothesis]) -> 
         try:
             pairs.append(Pair(reference, reading, is_right(reference, reading), False))
         except RecursionError:
-            raise EntendreError(
-                "a value is nested too deeply to compare; flatten it", reference.place
-            ) from None
+            raise EntendreError("a value is nested too deeply to compare; flatten it", reference.place) from None
     return pairs
 
 

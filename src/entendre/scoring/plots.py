@@ -21,9 +21,7 @@ def reliability_plot(calibration: Calibration) -> str:
     largest = max(each.count for each in calibration.bins)
     marks = [f'<path class="guide" d="M{_point(0, 0)}L{_point(1, 1)}"/>']
     for each in calibration.bins:
-        hint = (
-            f"{each.count:,} at mean confidence {percent(each.confidence)}%: {percent(each.accuracy)}% right"
-        )
+        hint = f"{each.count:,} at mean confidence {percent(each.confidence)}%: {percent(each.accuracy)}% right"
         marks.append(
             f'<rect class="bar" x="{_x(each.low) + 1}" y="{_y(each.accuracy)}" width="{_WIDTH / BINS - 2}" '
             f'height="{_y(0) - _y(each.accuracy):.1f}"/>'

@@ -31,9 +31,7 @@ def report_html(references: Iterable[Reading], hypotheses: Iterable[Hypothesis],
     }
     shown = {title: body for title, body in sections.items() if body}
     links = "".join(f'<a href="#{title.lower()}">{title}</a>' for title in shown)
-    cards = "".join(
-        f"<div><dt>{name}</dt><dd>{figure}</dd></div>" for name, figure in tables.headline(scores)
-    )
+    cards = "".join(f"<div><dt>{name}</dt><dd>{figure}</dd></div>" for name, figure in tables.headline(scores))
     notes = "".join(f'<p class="aside">{_text(note)}</p>' for note in scores.notes)
     bodies = "".join(
         f'<h2 id="{title.lower()}">{title}</h2><div class="{title.lower()}">{body}</div>'
@@ -62,9 +60,7 @@ def _figure(title: str, aside: str, body: str) -> str:
 def _table(table: Table) -> str:
     def row(tag: str, cells: Sequence[str]) -> str:
         kinds = ("name" if column < table.names else "number" for column in range(len(cells)))
-        marked = (
-            f'<{tag} class="{kind}">{_text(cell)}</{tag}>' for kind, cell in zip(kinds, cells, strict=True)
-        )
+        marked = (f'<{tag} class="{kind}">{_text(cell)}</{tag}>' for kind, cell in zip(kinds, cells, strict=True))
         return f"<tr>{''.join(marked)}</tr>"
 
     body = "".join(row("td", cells) for cells in table.rows)
@@ -118,19 +114,14 @@ def _error(pair: Pair) -> str:
 
 def _side(reading: Reading, nested: bool) -> str:
     text, intent = reading.text or "", intent_of(reading)
-    said = [
-        text[segment.start : segment.end] if segment.start is not None else None
-        for segment in reading.segments
-    ]
+    said = [text[segment.start : segment.end] if segment.start is not None else None for segment in reading.segments]
     segments = [
         replace(segment, text=words, value=words if segment.value is UNSET else segment.value)
         for segment, words in zip(reading.segments, said, strict=True)
     ]
     verdict = "" if intent is UNSET else f'<b class="intent">{_text(intent or NO_INTENT)}</b>'
     if nested:
-        return (
-            verdict + drawing.sentence_html(text, segments) + drawing.tree_html(frames_of(reading), segments)
-        )
+        return verdict + drawing.sentence_html(text, segments) + drawing.tree_html(frames_of(reading), segments)
     # The marked sentence already shows a value that is just its words.
     chips = "".join(
         f"<code>{_text(label_of(segment))} = {_text(value_caption(segment) or 'null')}</code>"

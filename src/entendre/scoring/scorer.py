@@ -55,9 +55,7 @@ def _add_segments(scores: Scores, pairs: Sequence[Pair]) -> None:
     if all(len(side) <= limits.ALIGNED_SEGMENTS for turn in turns for side in turn):
         scores.understanding = understanding(turns)
     else:  # Alignment costs the length times the number of errors.
-        scores.notes.append(
-            f"No understanding error rate: a turn has over {limits.ALIGNED_SEGMENTS:,} segments."
-        )
+        scores.notes.append(f"No understanding error rate: a turn has over {limits.ALIGNED_SEGMENTS:,} segments.")
     placed = {segment.start is not None for pair in pairs for segment in pair.reference.segments}
     reworded = sum(not same_text(pair.reference, pair.reading) for pair in pairs)
     if True in placed and reworded:

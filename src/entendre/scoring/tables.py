@@ -97,9 +97,7 @@ def _details(scores: Scores) -> Iterator[Table]:
             )
             for name, each in asdict(scores.understanding).items()
         ]
-        yield Table(
-            "Understanding error rate", ("variant", "rate", "substituted", "deleted", "inserted"), rows
-        )
+        yield Table("Understanding error rate", ("variant", "rate", "substituted", "deleted", "inserted"), rows)
     if scores.trees:
         yield _trees(scores.trees)
     yield Table(

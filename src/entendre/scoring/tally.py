@@ -46,13 +46,9 @@ class Tally:
     def by_label(self) -> dict[str, Matches]:
         """Each label's figures, the commonest first."""
         labels = sorted({*self._expected, *self._proposed}, key=lambda name: (-self._expected[name], name))
-        return {
-            name: Matches.of(self._right[name], self._proposed[name], self._expected[name]) for name in labels
-        }
+        return {name: Matches.of(self._right[name], self._proposed[name], self._expected[name]) for name in labels}
 
     def confusions(self) -> list[Confusion]:
         """Every confusion, the commonest first."""
-        ranked = sorted(
-            self._confused.items(), key=lambda item: (-item[1], item[0][0] or "", item[0][1] or "")
-        )
+        ranked = sorted(self._confused.items(), key=lambda item: (-item[1], item[0][0] or "", item[0][1] or ""))
         return [Confusion(expected, found, count) for (expected, found), count in ranked]

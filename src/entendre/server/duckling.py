@@ -9,9 +9,7 @@ DIMENSIONS = {"amount-of-money", "duration", "number", "ordinal", "temperature",
 _SIGNS = {"USD": "$", "GBP": "£", None: "unknown"}
 _UNITS = {"year": 31_536_000, "month": 2_592_000, "week": 604_800, "day": 86_400}
 _UNITS |= {"hour": 3600, "minute": 60, "second": 1}
-_DURATION = re.compile(
-    "P(?:{}Y)?(?:{}M)?(?:{}W)?(?:{}D)?T?(?:{}H)?(?:{}M)?(?:{}S)?".replace("{}", r"([\d.]+)")
-)
+_DURATION = re.compile("P(?:{}Y)?(?:{}M)?(?:{}W)?(?:{}D)?T?(?:{}H)?(?:{}M)?(?:{}S)?".replace("{}", r"([\d.]+)"))
 
 
 def additional_info(kind: str, value: Any, now: datetime) -> dict[str, Any] | None:
@@ -38,9 +36,7 @@ def plain_value(info: dict[str, Any]) -> Any:
     return {end: info.get(end, {}).get("value") for end in ("to", "from")}
 
 
-def _point(
-    kind: str, value: Any, now: datetime, *, closing: bool = False, last: bool = False
-) -> dict[str, Any]:
+def _point(kind: str, value: Any, now: datetime, *, closing: bool = False, last: bool = False) -> dict[str, Any]:
     match kind:
         case "date" | "time" | "datetime":
             moment, grain = _moment(value, now)

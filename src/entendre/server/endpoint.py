@@ -81,9 +81,7 @@ class Parse(Endpoint):
     """A record or a list of records in, results out."""
 
     path = "/parse"
-    _decoder: msgspec.json.Decoder[Question | list[Question]] = msgspec.json.Decoder(
-        Question | list[Question]
-    )
+    _decoder: msgspec.json.Decoder[Question | list[Question]] = msgspec.json.Decoder(Question | list[Question])
 
     async def reply(self, scope: Scope, receive: Receive) -> bytes | AsyncIterator[bytes]:
         authorise(self.service, scope)

@@ -36,9 +36,7 @@ def openapi(*, guarded: bool) -> dict[str, Any]:
         results,
         failure,
     )
-    rasa = _post(
-        "Parse a message, as Rasa does.", _json(message, example={"text": "hello"}), _OBJECT, _OBJECT
-    )
+    rasa = _post("Parse a message, as Rasa does.", _json(message, example={"text": "hello"}), _OBJECT, _OBJECT)
     status = _get("The model's file and checksum, as Rasa gives them.")
     status["responses"]["401"] = {"description": _REFUSALS["401"]}
     return {
@@ -83,9 +81,7 @@ def reference_page(document: dict[str, Any]) -> str:
     parts = []
     for path, methods in document["paths"].items():
         for method, operation in methods.items():
-            rows = [
-                (code, _shape(part), part["description"]) for code, part in operation["responses"].items()
-            ]
+            rows = [(code, _shape(part), part["description"]) for code, part in operation["responses"].items()]
             if body := operation.get("requestBody"):
                 rows.insert(0, ("body", _shape(body), ""))
             parts.append(_section(f"{method.upper()} {path}", operation["summary"], rows))
@@ -105,17 +101,13 @@ def reference_page(document: dict[str, Any]) -> str:
 
 
 def _section(title: str, summary: str, rows: list[tuple[str, str, str]]) -> str:
-    table = "".join(
-        f"<tr><th>{key}</th><td>{shape}</td><td>{escape(note)}</td></tr>" for key, shape, note in rows
-    )
+    table = "".join(f"<tr><th>{key}</th><td>{shape}</td><td>{escape(note)}</td></tr>" for key, shape, note in rows)
     heading = f"<h2>{title}</h2><p>{escape(summary)}</p>"
     return f'<section class="card" id="{title}">{heading}<table>{table}</table></section>'
 
 
 def _shape(part: dict[str, Any]) -> str:
-    return ", ".join(
-        _type(media["schema"]) if media else name for name, media in part.get("content", {}).items()
-    )
+    return ", ".join(_type(media["schema"]) if media else name for name, media in part.get("content", {}).items())
 
 
 def _type(schema: dict[str, Any]) -> str:

@@ -98,9 +98,7 @@ def _supervise(worker: Worker, ready: Callable[[], None]) -> None:
     """Keep the workers running. One that dies is replaced, with the last good model."""
     spawn = multiprocessing.get_context("spawn")
     stopping, started = Event(), spawn.Semaphore(0)
-    handlers = {
-        stop: signal.signal(stop, lambda *_: stopping.set()) for stop in (signal.SIGINT, signal.SIGTERM)
-    }
+    handlers = {stop: signal.signal(stop, lambda *_: stopping.set()) for stop in (signal.SIGINT, signal.SIGTERM)}
 
     def start(index: int) -> BaseProcess:
         process = spawn.Process(target=_work, args=(worker, index, started), daemon=True)

@@ -77,13 +77,9 @@ class Service:
     def _parse(self, asked: Sequence[tuple[Question, Model]]) -> list[Result | EntendreError]:
         outcomes: list[Result | EntendreError] = []
         context = self.settings.context
-        for (model, nbest, evidence), alike in groupby(
-            asked, lambda one: (one[1], one[0].nbest, one[0].evidence)
-        ):
+        for (model, nbest, evidence), alike in groupby(asked, lambda one: (one[1], one[0].nbest, one[0].evidence)):
             questions = [question for question, _ in alike]
-            outcomes += model.parse_many(
-                questions, context=context, nbest=nbest, evidence=evidence, errors="yield"
-            )
+            outcomes += model.parse_many(questions, context=context, nbest=nbest, evidence=evidence, errors="yield")
         return outcomes
 
     def _log(self, pairs: Sequence[tuple[Question, Result]]) -> None:

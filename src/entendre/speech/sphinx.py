@@ -21,8 +21,7 @@ class Sphinx:
     def __init__(self, language: str, model: str | None) -> None:
         if model is None and language != "en":
             raise EntendreError(
-                f"PocketSphinx comes with English only; give the folder of a model for {language!r}, "
-                "or use Whisper"
+                f"PocketSphinx comes with English only; give the folder of a model for {language!r}, or use Whisper"
             )
         parts = _parts(Path(model)) if model else {}
         try:
@@ -51,8 +50,6 @@ def _parts(folder: Path) -> dict[str, str]:
     for option, patterns in _PARTS.items():
         found = [file for pattern in patterns for file in sorted(folder.rglob(pattern))]
         if not (found := [file for file in found if "phone" not in file.name]):
-            raise EntendreError(
-                f"holds no {' or '.join(patterns)}; give a PocketSphinx model's folder", str(folder)
-            )
+            raise EntendreError(f"holds no {' or '.join(patterns)}; give a PocketSphinx model's folder", str(folder))
         parts[option] = str(found[0].parent if option == "hmm" else found[0])
     return parts

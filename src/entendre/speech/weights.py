@@ -34,9 +34,7 @@ def whisper_folder(model: str) -> Path:
     name = model if local or "/" in model else f"openai/whisper-{model}"
     identity = f"{weights.resolve()} {weights.stat().st_mtime_ns}" if local else name
     try:
-        folder = (
-            cached_assets_path("entendre", "whisper") / hashlib.sha256(identity.encode()).hexdigest()[:16]
-        )
+        folder = cached_assets_path("entendre", "whisper") / hashlib.sha256(identity.encode()).hexdigest()[:16]
         if not folder.is_dir():
             source = Path(model) if local else _download(name)
             if (source / _CONVERTED).is_file():
@@ -90,9 +88,7 @@ class _Arrays:
     def fill(self, spec: Any) -> None:
         self._linear(spec.encoder.conv1, "encoder.conv1")
         self._linear(spec.encoder.conv2, "encoder.conv2")
-        spec.decoder.embeddings.weight = spec.decoder.projection.weight = self._get(
-            "decoder.embed_tokens.weight"
-        )
+        spec.decoder.embeddings.weight = spec.decoder.projection.weight = self._get("decoder.embed_tokens.weight")
         for side, stack in (("encoder", spec.encoder), ("decoder", spec.decoder)):
             stack.position_encodings.encodings = self._get(f"{side}.embed_positions.weight")
             self._norm(stack.layer_norm, f"{side}.layer_norm")

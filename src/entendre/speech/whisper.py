@@ -26,9 +26,7 @@ class Whisper:
         try:
             self._model = WhisperModel(folder, device="cpu", compute_type="int8")
         except (RuntimeError, ValueError, MemoryError) as error:
-            raise EntendreError(
-                f"Whisper cannot be loaded ({error}); fetch this folder again", folder
-            ) from None
+            raise EntendreError(f"Whisper cannot be loaded ({error}); fetch this folder again", folder) from None
         if language not in self._model.supported_languages:
             raise EntendreError(f"this Whisper does not know the language {language!r}; choose another model")
         self._language = language

@@ -34,9 +34,7 @@ def read(type: str, text: str, *, language: str, now: Now = None, past: bool = F
     return values[0] if values and values.count(values[0]) == len(values) else None
 
 
-def find(
-    type: str, text: str, *, language: str, now: Now = None, past: bool = False
-) -> list[tuple[int, int, Any]]:
+def find(type: str, text: str, *, language: str, now: Now = None, past: bool = False) -> list[tuple[int, int, Any]]:
     """The start, end and value of each longest match. A bare "7" is a number here, and not a time."""
     grammar = _grammar(type, language)
     setting = Setting(grammar, now, past)

@@ -180,9 +180,7 @@ def transitions(arcs: list[Arc]) -> list[Link]:
     for arc in arcs:
         if arc.source in entered:
             leaving[arc.source] += arc.p or 0.0
-    return [
-        (arc.source, arc.target, arc.word, log((arc.p or 0.0) / (leaving[arc.source] or 1.0))) for arc in arcs
-    ]
+    return [(arc.source, arc.target, arc.word, log((arc.p or 0.0) / (leaving[arc.source] or 1.0))) for arc in arcs]
 
 
 def connect(links: list[Link], start: Node | None = None, end: Node | None = None) -> Graph:

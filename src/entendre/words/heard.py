@@ -84,9 +84,7 @@ def _weigh(graph: Graph, scale: float, paths: int) -> Heard:
     )
     check_size(longest, limits.WORDS, "words in a row")
     said, bounds = [words[arc] for arc in steps.tolist()], offsets.tolist()
-    best = [
-        (" ".join(said[bounds[rank] : bounds[rank + 1]]), p) for rank, p in enumerate(shares.tolist()) if p
-    ]
+    best = [(" ".join(said[bounds[rank] : bounds[rank + 1]]), p) for rank, p in enumerate(shares.tolist()) if p]
     for text, _ in best:
         check_length(text)
     return Heard(best, keys, counts)

@@ -55,9 +55,7 @@ def select(pretrained: Pretrained, texts: Sequence[str]) -> Vectors:
     if len(chosen) > MOST_PIECES:
         costs = np.log(rows + 1.0) + _strangeness(Words(first, words, letters), tokenise(texts))
         chosen = np.sort(chosen[np.argsort(costs[chosen], kind="stable")[:MOST_PIECES]])
-    chosen = chosen[
-        np.argsort(sizes[chosen] == 1, kind="stable")
-    ]  # Tables list single letters by their code.
+    chosen = chosen[np.argsort(sizes[chosen] == 1, kind="stable")]  # Tables list single letters by their code.
 
     by_key = np.argsort(keys[chosen])
     places = by_key[np.searchsorted(keys[chosen], keys, sorter=by_key) % len(chosen)]
@@ -78,13 +76,11 @@ def _strangeness(pieces: Words, corpus: Words) -> Doubles:
 
     def runs(letters: Ints, size: int) -> Longs:
         padded = np.pad(letters.astype(np.int64), (0, size))
-        return np.sum(
-            [padded[at : at + len(letters)] << (21 * at) for at in range(size)], axis=0, dtype=np.int64
-        )
+        shifted = [padded[at : at + len(letters)] << (21 * at) for at in range(size)]
+        joined: Longs = np.sum(shifted, axis=0, dtype=np.int64)
+        return joined
 
-    known = np.concatenate(
-        [corpus.letters, np.arange(ord("a"), ord("z") + 1), np.arange(ord("0"), ord("9") + 1)]
-    )
+    known = np.concatenate([corpus.letters, np.arange(ord("a"), ord("z") + 1), np.arange(ord("0"), ord("9") + 1)])
     low, high = pieces.table["low"], pieces.table["high"]
     costs = np.where(np.isin(pieces.table["key"], corpus.table["key"]), -100.0, 0.0)
     for size, weight in ((1, 100), (2, 3), (3, 4)):

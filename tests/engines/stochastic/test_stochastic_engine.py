@@ -97,9 +97,7 @@ def test_a_listed_value_of_several_words_needs_no_example():
 
 def test_patterns_and_the_lists_of_a_call_are_classes_too():
     assert values(hotel()("QZ417")) == [("code", "QZ417")]
-    assert values(hotel()("le grand cerf", lists={"hotel": ["Le Grand Cerf"]})) == [
-        ("hotel", "Le Grand Cerf")
-    ]
+    assert values(hotel()("le grand cerf", lists={"hotel": ["Le Grand Cerf"]})) == [("hotel", "Le Grand Cerf")]
 
 
 def test_adjacent_segments_of_one_concept_stay_two():
@@ -214,9 +212,7 @@ def test_specifiers_and_order_give_the_tree():
     segments = [Segment(attribute=attribute, specifier=specifier) for attribute, specifier in labels]
     expected = ("book", [("room", [0, 1]), 2, ("room", [3, 4, ("bed", [5])])])
     assert outline(rebuild("book", segments, {"room", "bed"})) == expected
-    assert outline(rebuild("book", [Segment(attribute="d", specifier="check-in")], {"d"}))[1] == [
-        ("check-in", [0])
-    ]
+    assert outline(rebuild("book", [Segment(attribute="d", specifier="check-in")], {"d"}))[1] == [("check-in", [0])]
     [tree] = trained(ROLES)("annuler s'il vous plaît pour la ville de Lyon").frames
     assert outline(tree) == ("turn", [0, ("cancelling", [1])])
 
@@ -237,9 +233,7 @@ def test_intents_and_segments_without_words_come_from_the_whole_turn():
 def test_a_recognisers_paths_are_shifted_towards_what_the_domain_says():
     records = [labelled("bonjour à vous", "greet"), labelled("au revoir", "leave")] * 3
     dictionary = learn_dictionary(Domain(), records, "fr")
-    heard = hear(
-        {"nbest": [{"text": "eau revoir", "p": 0.55}, {"text": "au revoir", "p": 0.45}]}, scale=1.0, paths=2
-    )
+    heard = hear({"nbest": [{"text": "eau revoir", "p": 0.55}, {"text": "au revoir", "p": 0.45}]}, scale=1.0, paths=2)
     engine = train_stochastic(records, dictionary, Domain(), Options())
     weights = dict(engine.weigh_paths(Turn("eau revoir", dictionary.open_call(None), heard), dictionary))
     assert weights["au revoir"] > weights["eau revoir"]
@@ -284,9 +278,7 @@ def test_any_text_gives_ordered_segments_with_probabilities(pieces):
     text = " ".join(pieces)
     for reading in hotel()(text, 3):
         assert 0 <= reading.confidence <= 1
-        assert all(
-            0 <= one.confidence <= 1 and one.text == text[one.start : one.end] for one in reading.segments
-        )
+        assert all(0 <= one.confidence <= 1 and one.text == text[one.start : one.end] for one in reading.segments)
         assert all(one.end <= other.start for one, other in itertools.pairwise(reading.segments))
 
 

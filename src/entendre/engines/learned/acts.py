@@ -55,9 +55,7 @@ def key_of(meaning: Segment | Act) -> Key:
 
 def find_acts(given: Sequence[Record], aligned: Sequence[Record], typed: set[str]) -> list[Act]:
     """The acts of these examples. A typed value that words always express is left to the tagger."""
-    meanings = {
-        key_of(segment): segment for record in given for segment in record.segments if segment.start is None
-    }
+    meanings = {key_of(segment): segment for record in given for segment in record.segments if segment.start is None}
     if not meanings:
         return []
     segments = [segment for record in aligned for segment in record.segments]
@@ -68,9 +66,7 @@ def find_acts(given: Sequence[Record], aligned: Sequence[Record], typed: set[str
         if key in meanings and (5 * unsaid[key] >= count or (count > 2 and key[1] not in typed)):
             one = meanings[key]
             tagged = round(_TAGGER_SHARE * (1 - unsaid[key] / count), 3)
-            acts.append(
-                Act(one.mode, one.attribute, one.specifier, None if one.value is UNSET else one.value, tagged)
-            )
+            acts.append(Act(one.mode, one.attribute, one.specifier, None if one.value is UNSET else one.value, tagged))
     return acts[:_MOST_ACTS]
 
 
@@ -117,9 +113,7 @@ class Repertoire:
                 probability /= max(sure, probability, 1e-9)  # Its doubt is counted once, in `chances`.
                 if path != last_path:
                     chances[act] = min(chances.get(act, 0.0) + trust * acts[act].tagged * sure * share, 1.0)
-            rests.setdefault((reading.intent, *rest), (position, said, {}))[2].setdefault(
-                path, probability * share
-            )
+            rests.setdefault((reading.intent, *rest), (position, said, {}))[2].setdefault(path, probability * share)
             last_path = path
 
         combined = []
@@ -130,9 +124,7 @@ class Repertoire:
                 for act, segment in zip(said, reading.segments, strict=True):
                     if act in missing:
                         value = acts[act].own_value()
-                        segments.append(
-                            replace(segment, value=value, confidence=chances[act], unresolved=UNSET)
-                        )
+                        segments.append(replace(segment, value=value, confidence=chances[act], unresolved=UNSET))
                         del missing[act]
                     elif act < 0:
                         segments.append(replace(segment) if rank else segment)

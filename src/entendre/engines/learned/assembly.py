@@ -7,9 +7,7 @@ from entendre.engines.learned.labels import EVOKES, SEVERAL, Label
 from entendre.records import Element, Frame, Segment
 
 
-def frames_of(
-    root: Label, rows: Sequence[Row], labels: Sequence[Label], segments: Sequence[Segment]
-) -> list[Frame]:
+def frames_of(root: Label, rows: Sequence[Row], labels: Sequence[Label], segments: Sequence[Segment]) -> list[Frame]:
     """The trees of the chunks, over `segments`. Any segment that no chunk accounts for joins the first root."""
     loose = dict.fromkeys(range(len(segments)))
     ending = {segment.end: index for index, segment in enumerate(segments) if segment.end is not None}

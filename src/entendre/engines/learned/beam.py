@@ -76,9 +76,7 @@ def read_turns(held: Any, packed: Packed, n: int, width: int, act_total: int, gi
                     score = share * scores[0, roots + act] + (1 - share) * scores[1, roots + act] - ACT_BIAS
                     if score > _FAINT_ACT:
                         acts.append((turn, act, 1 / (1 + math.exp(-score))))
-            found, links = _best_trees(
-                network.layout, network.tagger, seen, outputs, prior, links, width, given
-            )
+            found, links = _best_trees(network.layout, network.tagger, seen, outputs, prior, links, width, given)
             words = batch.words[batch.first[text] :]
             for rank in range(min(n, len(found))):
                 at, start = found[rank].last, len(chunks)
@@ -86,12 +84,10 @@ def read_turns(held: Any, packed: Packed, n: int, width: int, act_total: int, gi
                     chunks.append((0, 0, 0, 0, 0.0))
                 while links[at].rank:
                     link = links[at]
-                    begins, ends = np.int64(words[link.low].start), np.int64(words[link.high - 1].end)
+                    begins, ends = int(np.int64(words[link.low].start)), int(np.int64(words[link.high - 1].end))
                     chunks[start + link.rank - 1] = link.label, begins, ends, links[link.owner].rank, link.p
                     at = link.before
-                trees.append(
-                    (turn, text - likeliest, len(chunks), links[at].label, math.exp(found[rank].score), stray)
-                )
+                trees.append((turn, text - likeliest, len(chunks), links[at].label, math.exp(found[rank].score), stray))
         for index in range(4 if n == 0 else 0):
             strengths.append(strength[index] * (1.0 if stray >= 0 else 0.0))
     return trees, chunks, acts, strengths
@@ -158,9 +154,7 @@ def _best_trees(
                     break
                 links = with_room(links, used + high - low)
                 tags = steps[offsets[path] : offsets[path + 1]]
-                used, newest, top = _link_chunks(
-                    layout, links, used, last, frame, edges, tags, probability, share
-                )
+                used, newest, top = _link_chunks(layout, links, used, last, frame, edges, tags, probability, share)
                 kept = _admit(following[:width], kept, reached, newest, top)
         beam, following, size = following, beam, kept
         waiting = False

@@ -52,12 +52,7 @@ def _paths(
     frame: Frame, role: str | None, above: tuple[tuple[Label, Frame], ...], spoken: dict[int, Segment]
 ) -> list[_Path]:
     above = (*above, (Label(role, frame.name), frame))
-    paths = [
-        path
-        for inner in frame.elements
-        if inner.frame
-        for path in _paths(inner.frame, inner.name, above, spoken)
-    ]
+    paths = [path for inner in frame.elements if inner.frame for path in _paths(inner.frame, inner.name, above, spoken)]
     for name, index in [*((inner.name, inner.segment) for inner in frame.elements), (EVOKES, frame.segment)]:
         if index in spoken:
             paths.append((above, _leaf(name, spoken.pop(index))))

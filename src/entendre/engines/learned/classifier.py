@@ -68,9 +68,7 @@ def summarise(
 
 
 @leaf
-def _fill(
-    familiar: Longs, batch: Batch, turn: int, seen: Observation, outputs: Floats, summary: Summary
-) -> int:
+def _fill(familiar: Longs, batch: Batch, turn: int, seen: Observation, outputs: Floats, summary: Summary) -> int:
     keys, values, _, state, peaks = summary
     facts, count = seen.facts, 0
     for gram in range(batch.turns[turn, GRAMS], batch.turns[turn + 1, GRAMS]):

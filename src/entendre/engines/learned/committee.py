@@ -37,9 +37,7 @@ def join(members: Sequence[Weights], layout: Layout) -> Weights:
         return joined.reshape(2, -1, 2 * count * units)
 
     bounds = pairwise((2 * units * layout.first[:, COLUMN]).tolist())
-    matrices = [
-        side_by_side([one.matrices[low:high].reshape(2, -1) for one in members], 1) for low, high in bounds
-    ]
+    matrices = [side_by_side([one.matrices[low:high].reshape(2, -1) for one in members], 1) for low, high in bounds]
     by_state = side_by_side([one.by_state.reshape(-1, 2, units) for one in members], 2)
     folded = not len(first.by_vector)
     return Weights(

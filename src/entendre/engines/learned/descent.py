@@ -65,9 +65,7 @@ def descend(
         active = np.empty(scores.shape[1], np.int32)
         _learn_turn(network.classifier, optimiser, rates, pace, summary, scores, active, slopes)
         for frame in range(targets.examples[example, 1], targets.examples[example + 1, 1]):
-            learn_frame(
-                network.layout, network.tagger, optimiser, rates, pace, seen, outputs, targets, frame, slopes
-            )
+            learn_frame(network.layout, network.tagger, optimiser, rates, pace, seen, outputs, targets, frame, slopes)
 
         input_slopes = np.zeros(inputs.shape, np.float32)
         drop_out(slopes, outputs, -rates.drop_output, noise, clock)
@@ -96,9 +94,7 @@ def _turn_slopes(scores: Floats, roots: int, targets: Targets, example: int, mar
             row[roots + act] -= margin
         for output in range(0 if root < 0 else roots, len(row)):
             row[output] = (
-                1 / (1 + math.exp(ACT_BIAS - row[output]))
-                if roots <= output < roots + targets.act_count
-                else 0
+                1 / (1 + math.exp(ACT_BIAS - row[output])) if roots <= output < roots + targets.act_count else 0
             )
         for act in said:
             row[roots + act] -= 1
@@ -128,9 +124,7 @@ def _learn_turn(
         slope = np.float64(slopes[1, output])
         if abs(slope) > SMALL:
             for unit in range(len(summary.peaks)):
-                output_slopes[summary.peaks[unit], unit] += (
-                    rates.turn_share * slope * classifier.by_state[output, unit]
-                )
+                output_slopes[summary.peaks[unit], unit] += rates.turn_share * slope * classifier.by_state[output, unit]
             step = adagrad(optimiser.heads, 2 * output + 1, slope * slope, rates.by_state * pace)
             add_row(classifier.by_state, output, -step * slope, summary.state, 0)
     if count:

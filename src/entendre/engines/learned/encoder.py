@@ -97,7 +97,7 @@ def learn_rows(rows: Floats, squares: Floats, uses: Table, slopes: Floats, rate:
         use = uses[index]
         row, square = use.row, 0.0
         for word in range(use.low, use.high):
-            square += dot(slopes, word, slopes, word)
+            square += float(dot(slopes, word, slopes, word))
         step = adagrad(squares, row, square * use.weight**2, rate) * use.weight
         for word in range(use.low, use.high):
             add_row(rows, row, -step, slopes, word)

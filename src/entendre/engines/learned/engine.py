@@ -109,7 +109,8 @@ class LearnedEngine(Struct, tag="default", dict=True):
             if turn.heard:
                 text, weight = turn.heard.paths[path]
                 probability *= weight
-            segments, elements = [], []
+            segments: list[Segment] = []
+            elements = []
             for number, start, end, _, chance in () if given else rows:
                 label = labels[number]
                 if attribute := label.attribute:
@@ -161,9 +162,7 @@ class LearnedEngine(Struct, tag="default", dict=True):
     def _compose(self, reading: Result, root: int, rows: list[Row]) -> None:
         label = self.inventory.labels[root]
         if label.frame or label == SEVERAL:
-            reading.frames = frames_of(
-                label, rows if self._nested else [], self.inventory.labels, reading.segments
-            )
+            reading.frames = frames_of(label, rows if self._nested else [], self.inventory.labels, reading.segments)
             if self.links.any:
                 self.links.restore(reading.frames)
             reading.intent = reading.frames[0].name if reading.frames else None

@@ -88,20 +88,28 @@ class Learner:
         columns = self._layout.first[:, COLUMN]
         cells = min(_CELLS * words, 1 << 24) + (1 << 15) + 64 * int(max(np.diff(columns).max(), outputs))
         part_rows = random.normal(0, 0.02, (parts, 2 * units)).astype(np.float32)
-        self._tagger = Tagger(
-            _zeros(int(columns[-1]) * 2 * units), _zeros(1, cells), _zeros(moves), trust, types
-        )
+        self._tagger = Tagger(_zeros(int(columns[-1]) * 2 * units), _zeros(1, cells), _zeros(moves), trust, types)
         rejects = inventory.labels[inventory.roots[-1]] == OUT_OF_SCOPE
         never = np.array([0, 0, 0, 0, -50] if rejects else [], np.float32)
         heads = _zeros(outputs, dimensions), _zeros(outputs, 2 * units)
         self._classifier = Classifier(_zeros(1, cells), vectors, *heads, never)
 
         slope, *layer_slopes = _views(dense[1], shapes)
-        squares = [_zeros(size) + 1 for size in (len(rows), parts, moves, len(trust), 2 * outputs)]
-        squares += [_zeros(cells) + np.float32(0.1) for _ in range(2)]
-        noise, clock = random.random(1 << 16, np.float32), np.array([0, random.integers(1 << 40)])
         self._optimiser = Optimiser(
-            dense, slope, Recurrent(*layer_slopes), tag_parts, part_rows, *squares, noise, clock
+            dense=dense,
+            projection=slope,
+            layer=Recurrent(*layer_slopes),
+            tag_parts=tag_parts,
+            part_rows=part_rows,
+            rows=np.ones(len(rows), np.float32),
+            parts=np.ones(parts, np.float32),
+            moves=np.ones(moves, np.float32),
+            trust=np.ones(len(trust), np.float32),
+            heads=np.ones(2 * outputs, np.float32),
+            tagging=np.full(cells, 0.1, np.float32),
+            classifying=np.full(cells, 0.1, np.float32),
+            noise=random.random(1 << 16, np.float32),
+            clock=np.array([0, random.integers(1 << 40)]),
         )
 
     def study(

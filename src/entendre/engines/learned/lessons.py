@@ -45,9 +45,7 @@ def take_inventory(
     for root in roots:
         for chunk in root.walk():
             if chunk.children:
-                inside.setdefault(_family(chunk.label), {}).update(
-                    (child.label, None) for child in chunk.children
-                )
+                inside.setdefault(_family(chunk.label), {}).update((child.label, None) for child in chunk.children)
     for label in named:
         if label.frame:  # Segments of turns without an intent may belong to any.
             inside.setdefault(label.frame, {}).update(inside.get("", {}))

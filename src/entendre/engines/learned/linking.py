@@ -102,9 +102,7 @@ def learn_links(records: Sequence[Record], roots: Sequence[Chunk]) -> Links:
             nested.update(keys)
             repeated.update({key for key in keys if keys.count(key) > 1})
             refers.update(
-                (frame.name, inner.name, named[inner.ref])
-                for inner in frame.elements
-                if inner.ref is not None
+                (frame.name, inner.name, named[inner.ref]) for inner in frame.elements if inner.ref is not None
             )
             empty.update(
                 (frame.name, inner.name, None)

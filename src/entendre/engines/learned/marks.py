@@ -24,9 +24,7 @@ from entendre.maths.compiled import kernel, leaf
 from entendre.maths.hashing import ABSENT, find, index_of
 from entendre.words.tokeniser import extend_key, tokenise
 
-SEEN, LISTED, TYPED, GIVEN = range(
-    4
-)  # labelled in an example; declared; read by a type; the caller's segment
+SEEN, LISTED, TYPED, GIVEN = range(4)  # labelled in an example; declared; read by a type; the caller's segment
 SOURCES = 3  # those that the model learns to trust
 # `what` is an attribute, or for TYPED a type. `count` is how many examples label a SEEN phrase so.
 MARK = np.dtype([("low", "i4"), ("high", "i4"), ("source", "i4"), ("what", "i4"), ("count", "i4")])
@@ -81,9 +79,7 @@ def phrase_table(phrases: Mapping[tuple[int, int], Sequence[str]]) -> StoredPhra
     return StoredPhrases(keys, first, np.column_stack([cells & 0xFFFFFFFF, counts]).astype(np.int32))
 
 
-def find_phrases(
-    listed: Mapping[int, Sequence[str]], texts: Sequence[str]
-) -> list[tuple[int, int, int, int, int]]:
+def find_phrases(listed: Mapping[int, Sequence[str]], texts: Sequence[str]) -> list[tuple[int, int, int, int, int]]:
     """Where each attribute's phrases stand in the texts: (text, start, end, LISTED, attribute)."""
     table = phrase_table({(attribute, LISTED): run for attribute, run in listed.items()}).unpack()
     first, words, letters = tokenise(texts)

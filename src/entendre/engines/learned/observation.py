@@ -60,9 +60,7 @@ def observe(lexicon: Lexicon, batch: Batch, turn: int, text: int) -> Observation
         np.empty(min(prompt, _PROMPT_WORDS), np.uint64),
     )
     pieces, marks = _fill(lexicon, batch, turn, text, seen)
-    return Observation(
-        seen.facts, seen.pieces[:pieces], seen.pauses, seen.marks[:marks], seen.expected, seen.prompt
-    )
+    return Observation(seen.facts, seen.pieces[:pieces], seen.pauses, seen.marks[:marks], seen.expected, seen.prompt)
 
 
 @kernel

@@ -34,11 +34,7 @@ def off_topic(language: str, texts: Sequence[str]) -> list[str]:
     known = {word[:5] for text in texts for word in text.casefold().split()} if len(texts) > 2000 else set()
     known |= {word.folded[:5] for words in split_all(texts[:: len(texts) // 2000 + 1]) for word in words}
     topical = [{word for word in words if counts[word] < _COMMON} for words in spoken]
-    return [
-        sentence
-        for sentence, words in zip(sentences, topical, strict=True)
-        if 2 * len(words & known) < len(words)
-    ]
+    return [sentence for sentence, words in zip(sentences, topical, strict=True) if 2 * len(words & known) < len(words)]
 
 
 def fit_rejection(strengths: Floats, stray: Sequence[bool], with_examples: bool) -> Floats:

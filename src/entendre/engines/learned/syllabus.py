@@ -74,9 +74,7 @@ class Syllabus:
         """Shuffled passes. Each takes an example, by its `chance`, in one of its forms, and what was heard of it."""
         spoken = self.batch.spoken()
         usable = spoken.copy()
-        usable[self._borrower[~np.isin(self._donor, examples)]] = (
-            False  # It would give a held-out example away.
-        )
+        usable[self._borrower[~np.isin(self._donor, examples)]] = False  # It would give a held-out example away.
         varied, heard = self._varied[examples], self._heard[examples]
         order = []
         for _ in range(int(np.ceil(passes))):
@@ -85,5 +83,5 @@ class Syllabus:
             chosen = np.where(usable[chosen], chosen, examples)[random.random(len(examples)) < chance]
             order.append(random.permutation(np.concatenate([chosen, heard[heard > 0]])))
         order[0] = order[0][: round(len(order[0]) * (passes - len(order) + 1))]
-        joined = np.concatenate(order)
-        return joined[spoken[joined]]
+        joined: Longs = np.concatenate(order)
+        return np.compress(spoken[joined], joined)

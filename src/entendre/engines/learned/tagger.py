@@ -60,9 +60,7 @@ def cues_at(seen: Observation, holder: int, low: int, high: int, word: int, cues
             mark = seen.marks[longest]
             cues[count] = 2 * (4 * mark.what + place_in(mark.low, mark.high, word)) + typed
             # The words on either side of a value tell its role, to each of its words.
-            cues[count + 1] = extend_key(
-                facts[mark.low - 1, WORD] if mark.low else edge, 2 * mark.what + typed
-            )
+            cues[count + 1] = extend_key(facts[mark.low - 1, WORD] if mark.low else edge, 2 * mark.what + typed)
             following = facts[mark.high, WORD] if mark.high < len(facts) else edge
             cues[count + 2] = extend_key(~following, 2 * mark.what + typed)
             count += 3
@@ -91,9 +89,7 @@ def trusts(layout: Layout, tagger: Tagger, label: int, source: int, what: int) -
     """Whether a mark speaks for a label."""
     attribute = layout.attribute[label]
     return bool(
-        attribute >= 0
-        and source != GIVEN
-        and what == (tagger.types[attribute] if source == TYPED else attribute)
+        attribute >= 0 and source != GIVEN and what == (tagger.types[attribute] if source == TYPED else attribute)
     )
 
 

@@ -46,9 +46,7 @@ def learn_frame(
     for word in range(high - low):
         emit[word, tags[word]] -= rates.margin
     edges = trellis_of(layout, tagger, holder, emit, _BEAM)
-    _learn_moves(
-        layout, tagger, optimiser.moves, rates.moves * pace, holder, edges, posteriors(edges)[1], tags, emit
-    )
+    _learn_moves(layout, tagger, optimiser.moves, rates.moves * pace, holder, edges, posteriors(edges)[1], tags, emit)
     _learn_trust(layout, tagger, optimiser.trust, 0.3 * pace, seen, holder, low, emit)
     active = np.empty(max(emit.shape[1], len(optimiser.parts)), np.int32)
     start = layout.first[holder, TAG]
@@ -56,9 +54,7 @@ def learn_frame(
     for word in range(low, high):
         slopes = emit[word - low]
         if slopes[tags[word - low]] < -SMALL:
-            _learn_parts(
-                optimiser, rates.parts * pace, start, slopes, outputs, word, output_slopes, gradient, active
-            )
+            _learn_parts(optimiser, rates.parts * pace, start, slopes, outputs, word, output_slopes, gradient, active)
             count = _notable(slopes, active)
             found = cues[: cues_at(seen, holder, low, high, word, cues)]
             learn(

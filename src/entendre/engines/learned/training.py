@@ -60,11 +60,9 @@ def committee_for(records: Sequence[Record]) -> tuple[int, int]:
     words = _words(records)
     if words < _LARGE_WORDS:
         return 4 if words < _TINY_WORDS else 3, 32
-    labels = (
-        {record.intent for record in records},
-        {(one.attribute, one.specifier) for record in records for one in record.segments},
-    )
-    if sum(map(len, labels)) > _MANY_LABELS or any(record.frames for record in records):
+    intents = {record.intent for record in records}
+    roles = {(segment.attribute, segment.specifier) for record in records for segment in record.segments}
+    if len(intents) + len(roles) > _MANY_LABELS or any(record.frames for record in records):
         return 2 if words < _HUGE_WORDS else 1, 64
     return 1, 32
 
@@ -100,9 +98,7 @@ class Course:
         self._examples = len(aligned)
         self._has_strays = any(record.intent is None for record in aligned)
         self._rejects = any(record.intent for record in aligned)
-        strays = (
-            off_topic(dictionary.language, [record.text or "" for record in aligned]) if self._rejects else []
-        )
+        strays = off_topic(dictionary.language, [record.text or "" for record in aligned]) if self._rejects else []
         self._records = [*aligned, *(Record(text=text, intent=None) for text in strays)]
         roots = [chunk_of(record) for record in self._records]
         self._links = learn_links(self._records, roots)
@@ -111,9 +107,7 @@ class Course:
         words = _words(aligned)
         self._passes = float(np.clip(_PASSES * (_WORDS / words) ** 0.4, _PASSES - 3, 100))
         variants = min(_VARIED_WORDS // words, int(self._passes) // 2)
-        self._syllabus = Syllabus(
-            self._records, roots, heard, dictionary, self._inventory, self._acts, variants, seed
-        )
+        self._syllabus = Syllabus(self._records, roots, heard, dictionary, self._inventory, self._acts, variants, seed)
         self._whole_lexicon = self._lexicon(np.arange(len(self._records)))
         lexicon = self._whole_lexicon.unpack(len(self._attributes))
         self._row_keys = row_keys(lexicon, self._syllabus.batch, len(self._records))
@@ -175,47 +169,35 @@ class Course:
         roles = {}
         for name, attribute in self._dictionary.attributes.items():
             declared = attribute.modes if len(attribute.modes) < len(MODES) else []
-            likely = [
-                mode for mode in MODES if (name, mode) in seen or mode == "+" or (mode == "-" and negates)
-            ]
+            likely = [mode for mode in MODES if (name, mode) in seen or mode == "+" or (mode == "-" and negates)]
             roles[name] = attribute.specifiers, declared or likely
         return roles
 
     def _lexicon(self, examples: Longs) -> StoredLexicon:
         number = {name: number for number, name in enumerate(self._attributes)}
-        phrases = defaultdict(
-            list, {(number[name], LISTED): run for name, run in self._dictionary.listed().items()}
-        )
+        phrases = defaultdict(list, {(number[name], LISTED): run for name, run in self._dictionary.listed().items()})
         for index in examples.tolist():
             text = self._records[index].text or ""
             for segment in self._records[index].segments:
                 if segment.start is not None:
                     phrases[number[segment.attribute], SEEN].append(text[segment.start : segment.end])
-        return StoredLexicon(
-            self._vectors.keys, self._vectors.squares, phrase_table(phrases), self._recogniser
-        )
+        return StoredLexicon(self._vectors.keys, self._vectors.squares, phrase_table(phrases), self._recogniser)
 
     def _study(self, member: _Member, lexicon: StoredLexicon, examples: Longs, until: float) -> None:
         since = member.reached
 
         def pace(done: float) -> float:
             member.reached = since + done * (until - since)
-            self._progress(
-                "Training", int(100 * sum(one.reached for one in self._members) / len(self._members)), 100
-            )
+            self._progress("Training", int(100 * sum(one.reached for one in self._members) / len(self._members)), 100)
             return min(1.0, 0.1 + 20 * member.reached, 1.5 * (1 - member.reached))
 
         own = examples < self._examples
         chance = np.where(own, 1.0, max(own.sum() * _OFF_TOPIC, 10) / max((~own).sum(), 1))
         syllabus = self._syllabus
         order = syllabus.order(examples, chance, self._passes * (until - since), member.random)
-        member.learner.study(
-            lexicon.unpack(len(self._attributes)), syllabus.batch, syllabus.targets, order, pace
-        )
+        member.learner.study(lexicon.unpack(len(self._attributes)), syllabus.batch, syllabus.targets, order, pace)
         member.reached = until
 
     def _engine(self, lexicon: StoredLexicon, weights: Weights) -> LearnedEngine:
         inventory, acts = self._inventory, self._acts
-        return LearnedEngine(
-            self._attributes, self._types, inventory, acts, self._links, self._tails, lexicon, weights
-        )
+        return LearnedEngine(self._attributes, self._types, inventory, acts, self._links, self._tails, lexicon, weights)

@@ -59,9 +59,7 @@ class Variation:
                 core = (0, len(said)) if bare and said else _core(said, known.get(name, set()), labelled)
                 if not core and (kind := dictionary.attributes[name].type):
                     matches = find(kind, said, language=dictionary.language, now=_ANY_DAY)
-                    core = (
-                        matches[0][:2] if len(matches) == 1 and not isinstance(matches[0][2], dict) else None
-                    )
+                    core = matches[0][:2] if len(matches) == 1 and not isinstance(matches[0][2], dict) else None
                 if core:
                     self._cores[name, said] = core
                     self._values[name].append((index, said[slice(*core)]))
@@ -84,9 +82,7 @@ class Variation:
             return text, root
         return text[child.start : child.end], Chunk(root.label, 0, size, [Chunk(child.label, 0, size)])
 
-    def decoys(
-        self, text: str, root: Chunk, attributes: Mapping[str, int]
-    ) -> list[tuple[int, int, int, int, int]]:
+    def decoys(self, text: str, root: Chunk, attributes: Mapping[str, int]) -> list[tuple[int, int, int, int, int]]:
         """Now and then, a mark that says a word of no segment is listed, as "will" is in a list of names."""
         leaves = [chunk for chunk in root.walk() if chunk.label.attribute]
         listed = [name for chunk in leaves if (name := chunk.label.attribute) in self._listed and name]
@@ -133,9 +129,7 @@ class Variation:
 
 def _core(said: str, *known: set[str]) -> tuple[int, int] | None:
     """The longest run of words that is a known value."""
-    starts = [
-        at for at in range(len(said)) if not said[at].isspace() and (at == 0 or not said[at - 1].isalnum())
-    ]
+    starts = [at for at in range(len(said)) if not said[at].isspace() and (at == 0 or not said[at - 1].isalnum())]
     ends = [at + 1 for at in range(len(said)) if not said[at + 1 : at + 2].isalnum()]
     runs = [(start, end) for start in starts[:_LONGEST_CORE] for end in ends[-_LONGEST_CORE:] if start < end]
     found = [run for run in runs if any(said[slice(*run)].casefold() in values for values in known)]

@@ -101,9 +101,7 @@ def learn_concepts(
                 moves.append((concept, question, topic, 1 + previous))
             previous, led = concept, not stretch.segment and lead != FREE
             tokens += [*stretch.ids, BOUNDARY]
-            runs.append(
-                (len(stretch.ids) + 1, topic, concept, concept if stretch.segment else own[index + 1])
-            )
+            runs.append((len(stretch.ids) + 1, topic, concept, concept if stretch.segment else own[index + 1]))
         moves.append((EDGE_OF_TURN, question, topic, 1 + previous))
 
     classes = np.array(
@@ -127,9 +125,7 @@ def learn_concepts(
         _bigrams(children[rows], parents[rows], rare, path if topics > 1 else (0, 2), options)
         for rows, path in ((~is_null, (0, 1, 2)), (is_null, (0, 2, 1)))
     )
-    sequence = _sequence(
-        np.array(moves, np.int32).reshape(-1, 4), len(concepts) + len(nulls), topics, options
-    )
+    sequence = _sequence(np.array(moves, np.int32).reshape(-1, 4), len(concepts) + len(nulls), topics, options)
     votes = _votes(children, topic_of, vote_of, is_null, vocabulary.size, topics, len(concepts))
     leads = np.array([lead for _, lead in nulls], np.int32)
     return concepts, ConceptModel(classes, leads, sequence, words, null_words, *votes)
@@ -148,9 +144,7 @@ def _inventory(examples: Sequence[Example], dictionary: Dictionary, options: Opt
     declared = [
         Concept("+", name, None)
         for name, lexicon in dictionary.attributes.items()
-        if (lexicon.listed or lexicon.patterns or lexicon.everywhere)
-        and name not in affirmed
-        and "+" in lexicon.modes
+        if (lexicon.listed or lexicon.patterns or lexicon.everywhere) and name not in affirmed and "+" in lexicon.modes
     ]
     return [*seen, *declared]
 

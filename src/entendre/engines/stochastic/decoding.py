@@ -15,9 +15,7 @@ from entendre.maths.compiled import kernel, leaf
 from entendre.maths.decoder import best_paths, posteriors, search
 
 # A segment of path number `path`, and the probability that this concept has exactly these words.
-FOUND = np.dtype(
-    [(name, "i4") for name in ("path", "concept", "low", "high", "start", "end")] + [("p", "f8")]
-)
+FOUND = np.dtype([(name, "i4") for name in ("path", "concept", "low", "high", "start", "end")] + [("p", "f8")])
 
 BEAM, WIDTH = 12.0, 24
 
@@ -58,9 +56,7 @@ def decode(
     mass = np.empty((edges[len(edges) - 1].target + 1 if len(edges) else 1, 2), np.float64)
     count = 0
     for path in range(len(wholes)):
-        size = _segments(
-            edges, steps[offsets[path] : offsets[path + 1]], tokens, token_of, len(tried), segments
-        )
+        size = _segments(edges, steps[offsets[path] : offsets[path + 1]], tokens, token_of, len(tried), segments)
         for index in range(size):
             for word in range(segments[index].low, segments[index].high):
                 segment_at[word] = index

@@ -143,9 +143,7 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
         )
         score += max(likelihood, -1e9)
         if not len(wholes) or (self.topics.has_intents and self.topics.topics[topic].intent is None):
-            return _Decoded(
-                self.topics.topics[topic], score, [((), 1.0)], {}
-            )  # Out of scope has no segments.
+            return _Decoded(self.topics.topics[topic], score, [((), 1.0)], {})  # Out of scope has no segments.
         paths: list[list[_Span]] = [[] for _ in range(len(wholes))]
         spans = {}
         for row in found.tolist():
@@ -188,16 +186,11 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
                 self.normaliser.normalise(segment, dictionary, turn.call)
             certainty = segment.confidence or 0.0
             whole *= certainty
-            segment.confidence = certainty * min(
-                sum([p * found.spans.get(span, 0.0) for p, found in weighted]), 1.0
-            )
+            segment.confidence = certainty * min(sum([p * found.spans.get(span, 0.0) for p, found in weighted]), 1.0)
             segments.append(segment)
         for unsaid in topic.segments:
             mode, attribute, specifier, value = unsaid
-            if not any(
-                s.attribute == attribute and s.mode == mode and s.value == value
-                for s in segments[: len(path)]
-            ):
+            if not any(s.attribute == attribute and s.mode == mode and s.value == value for s in segments[: len(path)]):
                 probability = min(sum([p for p, found in weighted if unsaid in found.topic.segments]), 1.0)
                 value = deepcopy(value) if isinstance(value, dict | list) else value
                 segments.append(
@@ -210,9 +203,7 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
                     )
                 )
         if self.specifiers.rules or self.specifiers.candidates:
-            whole *= self.specifiers.assign(
-                segments, [s[1:3] for s in path], tokens, self.vocabulary, question
-            )
+            whole *= self.specifiers.assign(segments, [s[1:3] for s in path], tokens, self.vocabulary, question)
         return Result(text=turn.text, intent=intent, segments=segments, confidence=whole)
 
     def _frames(self, reading: Result, dictionary: Dictionary) -> list[Frame]:
@@ -236,9 +227,7 @@ def train_stochastic(
     vocabulary, examples, types = prepare(records, dictionary, options)
     progress(step, 1, 4)
     topics, situations = learn_topics(examples, vocabulary.size, options)
-    concepts, model = learn_concepts(
-        examples, situations, len(topics.topics), vocabulary, types, dictionary, options
-    )
+    concepts, model = learn_concepts(examples, situations, len(topics.topics), vocabulary, types, dictionary, options)
     progress(step, 2, 4)
     normaliser = learn_normaliser(records, dictionary, options)
     progress(step, 3, 4)
@@ -247,9 +236,7 @@ def train_stochastic(
     nests = not any(record.frames for record in records)
     null_modes = {"+"} | {s.mode for example in examples for s in example.stretches if not s.segment}
     count = len(concepts) + len(null_modes)
-    return StochasticEngine(
-        options, vocabulary, topics, concepts, model, normaliser, specifiers, nests, count
-    )
+    return StochasticEngine(options, vocabulary, topics, concepts, model, normaliser, specifiers, nests, count)
 
 
 def _distinct(best: Result, others: Iterable[Result], n: int) -> list[Result]:
@@ -264,6 +251,4 @@ def _distinct(best: Result, others: Iterable[Result], n: int) -> list[Result]:
 
 
 def _meaning(reading: Result) -> object:
-    return reading.intent, frozenset(
-        repr((s.mode, s.attribute, s.specifier, s.value)) for s in reading.segments
-    )
+    return reading.intent, frozenset(repr((s.mode, s.attribute, s.specifier, s.value)) for s in reading.segments)

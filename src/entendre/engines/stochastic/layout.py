@@ -203,13 +203,7 @@ def moves(model: ConceptModel, question: int, topic: int, tried: Ints, named: in
         after_null = named <= left < size
         for index in range(named if after_null and named else size):
             if column >= 0 or leads[tried[left] - concepts] == tried[index]:
-                move = (
-                    _LAST_RESORT
-                    if after_null and not named
-                    else bigram[index, column]
-                    if column >= 0
-                    else 0.0
-                )
+                move = _LAST_RESORT if after_null and not named else bigram[index, column] if column >= 0 else 0.0
                 count = _add(entered, score, count, FIRST * size + index, ALONE * size + index, move)
     first[4 * size + 1] = count
     return Moves(first, entered[:count], score[:count], final)

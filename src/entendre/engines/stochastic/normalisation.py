@@ -131,15 +131,11 @@ class Normaliser(Struct, dict=True):
                 spelled[" ".join(name)].append(index)
                 for word in {word for phrase in values[index].phrases for word in phrase.split()}:
                     seen_with[word].append(index)
-            uses = [
-                (n, -index, said) for index, value in enumerate(values) for said, n in value.phrases.items()
-            ]
+            uses = [(n, -index, said) for index, value in enumerate(values) for said, n in value.phrases.items()]
             rules = {said: -index for _, index, said in sorted(uses)}
             counts = np.array([sum(value.phrases.values()) for value in values], np.float32)
             known = frozenset(repr(value) for value, _ in values)
-            choices[group] = _Choices(
-                number, first, np.log(counts / counts.sum()), seen_with, spelled, rules, known
-            )
+            choices[group] = _Choices(number, first, np.log(counts / counts.sum()), seen_with, spelled, rules, known)
             first += len(values)
         return choices
 

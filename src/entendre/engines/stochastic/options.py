@@ -30,9 +30,7 @@ def options_from(given: dict[str, Any] | None) -> Options:
     try:
         return msgspec.convert(given or {}, Options, strict=False)
     except msgspec.ValidationError as error:
-        raise EntendreError(
-            f"the 2+1 engine's options are faulty ({error}); docs/two-plus-one.md lists them"
-        ) from None
+        raise EntendreError(f"the 2+1 engine's options are faulty ({error}); docs/two-plus-one.md lists them") from None
 
 
 _REFERENCE = Options(values="rules", propagate_modes=False, specifiers="joint")

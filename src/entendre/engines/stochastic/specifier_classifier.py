@@ -113,9 +113,7 @@ def classify(weights: Floats, features: Keys, candidates: Keys) -> tuple[int, fl
 
 
 @kernel
-def _fit(
-    weights: Floats, keys: Keys, first: Ints, names: Keys, first_name: Ints, right: Ints, order: Longs
-) -> None:
+def _fit(weights: Floats, keys: Keys, first: Ints, names: Keys, first_name: Ints, right: Ints, order: Longs) -> None:
     squares = np.zeros(len(weights), np.float32)
     for case in order:
         features = keys[first[case] : first[case + 1]]

@@ -229,9 +229,7 @@ def _core(words: Phrase, value: Phrase) -> tuple[int, int]:
     return 0, len(words)
 
 
-def _shares(
-    counts: Counter[tuple[Phrase, int]], declared: list[tuple[Phrase, int]]
-) -> dict[tuple[Phrase, int], float]:
+def _shares(counts: Counter[tuple[Phrase, int]], declared: list[tuple[Phrase, int]]) -> dict[tuple[Phrase, int], float]:
     """log P(phrase | class), a declaration counting as one occurrence."""
     counts = counts + Counter(declared)
     totals: Counter[int] = Counter()

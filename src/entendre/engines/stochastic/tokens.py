@@ -108,9 +108,7 @@ class Vocabulary(Struct, dict=True):
         words = index_of(np.concatenate([self.words, self.fillers]), ids)
         types = self.recogniser
         symbols = index_of(types.keys, types.symbols.astype(np.int64))
-        return _Tables(
-            words, index_of(self.phrases.keys), *self.phrases[1:], symbols, types.next, types.accepts
-        )
+        return _Tables(words, index_of(self.phrases.keys), *self.phrases[1:], symbols, types.next, types.accepts)
 
     def tokens(self, text: str, words: Table, dictionary: Dictionary, call: Call | None = None) -> Table:
         """The TOKEN rows of a text and its words, sorted by `low`, each word before its classes."""
@@ -145,9 +143,7 @@ class Vocabulary(Struct, dict=True):
             for phrase in phrase_keys(texts)
         }
         keys, first, ids, scores = phrases_from(scored)
-        tokens = _find(
-            self._tables._replace(phrases=index_of(keys), first=first, ids=ids, scores=scores), words
-        )
+        tokens = _find(self._tables._replace(phrases=index_of(keys), first=first, ids=ids, scores=scores), words)
         given: Table = tokens[(tokens["id"] >= FIRST_ATTRIBUTE) & (tokens["id"] < self.first_word)]
         return given
 

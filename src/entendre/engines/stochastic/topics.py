@@ -81,9 +81,7 @@ class TopicModel(Struct, dict=True):
         return list(zip(topics.tolist(), scores.tolist(), strict=True))
 
 
-def learn_topics(
-    examples: Sequence[Example], size: int, options: Options
-) -> tuple[TopicModel, list[tuple[int, int]]]:
+def learn_topics(examples: Sequence[Example], size: int, options: Options) -> tuple[TopicModel, list[tuple[int, int]]]:
     """The model, and each example's question and topic."""
     has_intents = any(example.record.intent is not UNSET for example in examples)
     topics: dict[bytes, tuple[int, Topic]] = {}

@@ -26,8 +26,7 @@ def read_declarations(documents: Sequence[Node], encoding: str) -> Domain:
     return Domain(
         language=_setting(documents, "language", language_code),
         attributes={
-            name: _attribute(name, nodes, encoding)
-            for name, nodes in by_name(documents, "attributes").items()
+            name: _attribute(name, nodes, encoding) for name, nodes in by_name(documents, "attributes").items()
         },
         specifier_rules=[_specifier_rule(node) for node in _gathered(documents, "specifier_rules")],
         frames={name: _frame(nodes, frames) for name, nodes in frames.items()},
@@ -102,8 +101,7 @@ def _attribute(name: str, nodes: list[Node], encoding: str) -> Attribute:
     for pattern in _gathered(nodes, "patterns"):
         if reason := pattern_fault(pattern.name()):
             raise pattern.fault(
-                f"bad pattern {pattern.name()!r} ({reason}); use RE2 syntax, which has no look-around "
-                "or back-reference"
+                f"bad pattern {pattern.name()!r} ({reason}); use RE2 syntax, which has no look-around or back-reference"
             )
     for mode in _gathered(nodes, "modes"):
         if mode.content not in MODES:
@@ -147,9 +145,7 @@ def _element(nodes: list[Node], frames: dict[str, list[Node]]) -> ElementType:
     for frame in _gathered(nodes, "frames"):
         if frame.name() not in frames:
             raise frame.fault(f"unknown frame {frame.name()!r}; {suggestion(frame.name(), frames)}")
-    return ElementType(
-        concepts=_names(nodes, "concepts"), words=_names(nodes, "words"), frames=_names(nodes, "frames")
-    )
+    return ElementType(concepts=_names(nodes, "concepts"), words=_names(nodes, "words"), frames=_names(nodes, "frames"))
 
 
 def _rules(node: Node, encoding: str) -> Rules:

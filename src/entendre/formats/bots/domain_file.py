@@ -49,9 +49,7 @@ def read_domain(files: dict[Path, str], encoding: str) -> Corpus:
     return corpus
 
 
-def _include(
-    path: Path, text: str, within: Sequence[Path], included: dict[Path, list[Node]], encoding: str
-) -> None:
+def _include(path: Path, text: str, within: Sequence[Path], included: dict[Path, list[Node]], encoding: str) -> None:
     """Add a file's documents to `included`, after those of the files that it names. Each file counts once."""
     chain = [*within, path.resolve()]
     if chain[-1] in included:

@@ -46,9 +46,7 @@ def read_examples(documents: Sequence[Node], domain: Domain) -> Corpus:
         written += _read(document.get("out_of_scope"), _Settings(None))
         written += _read(document.get("examples"), _Settings(UNSET))
     lines = [item for item in written if isinstance(item, _Line)]
-    sampler = Sampler(
-        domain.attributes, domain.language or "", _parts(documents), (line.pieces for line in lines)
-    )
+    sampler = Sampler(domain.attributes, domain.language or "", _parts(documents), (line.pieces for line in lines))
     counts = iter(quotas([_width(line, sampler) for line in lines if is_template(line.pieces)]))
     records = []
     for item in written:
@@ -81,9 +79,7 @@ def _read(examples: Node, settings: _Settings) -> Iterator[Record | _Line]:
         for line in _lines(item):
             with line.blamed():
                 pieces = parse_pieces(line.text(), template=True)
-            root = next(
-                (piece for piece in pieces if isinstance(piece, Mark) and piece.label.sign == "!"), None
-            )
+            root = next((piece for piece in pieces if isinstance(piece, Mark) and piece.label.sign == "!"), None)
             (root.inside if root else pieces).extend(settings.constants)
             yield _Line(pieces, line, settings)
 
@@ -104,9 +100,7 @@ def _read_group(group: Node, settings: _Settings) -> Iterator[Record | _Line]:
     if "samples" in fields:
         count = fields["samples"].data()
         if type(count) is not int or not 1 <= count <= limits.SAMPLES:
-            raise fields["samples"].fault(
-                f"`samples` is {count!r}; give a count from 1 to {limits.SAMPLES:,}"
-            )
+            raise fields["samples"].fault(f"`samples` is {count!r}; give a count from 1 to {limits.SAMPLES:,}")
         settings = settings._replace(samples=count)
     yield from _read(group.get("text"), settings)
     yield from _read(group.get("examples"), settings)
@@ -165,17 +159,11 @@ def _reconcile(records: Sequence[Record], domain: Domain) -> list[str]:
                 continue
             if segment.specifier and attribute.specifiers and segment.specifier not in attribute.specifiers:
                 advice = suggestion(segment.specifier, attribute.specifiers)
-                raise EntendreError(
-                    f"{name!r} has no specifier {segment.specifier!r}; {advice}", record.place
-                )
+                raise EntendreError(f"{name!r} has no specifier {segment.specifier!r}; {advice}", record.place)
             if attribute.modes and segment.mode not in attribute.modes:
                 problem = f"{name!r} does not allow the mode {segment.mode}; add it to its `modes`"
                 raise EntendreError(problem, record.place)
-            if (
-                type(segment.value) in (int, float)
-                and not attribute.type
-                and str(segment.value) in texts[name]
-            ):
+            if type(segment.value) in (int, float) and not attribute.type and str(segment.value) in texts[name]:
                 segment.value = str(segment.value)
     return [
         f"{place}: the attribute {name!r} is not declared, so it is free text; did you mean {close[0]!r}?"

@@ -81,9 +81,7 @@ def _read_folder(folder: Path, format: str | None, encoding: str) -> Corpus | No
             held_out.append(f"{path}: kept out of training, as test data; name it to include it")
     kinds = [kind for kind in FORMATS if found[kind] and format in (None, kind)]
     if format and not kinds:
-        raise EntendreError(
-            f"the folder holds no {format} files; check it, or leave --format out", str(folder)
-        )
+        raise EntendreError(f"the folder holds no {format} files; check it, or leave --format out", str(folder))
     if not kinds:
         return None
     found["rasa"] |= found[_AROUND_RASA]
@@ -91,7 +89,5 @@ def _read_folder(folder: Path, format: str | None, encoding: str) -> Corpus | No
     corpus = merge((str(folder), _READERS[kind](found[kind], encoding)) for kind in kinds)
     corpus.notes += held_out
     if "rasa" in kinds and folder.name == "data" and folder.with_name("domain.yml").is_file():
-        corpus.notes.append(
-            f"{folder}: give the folder above, for the bot's language and Duckling's entities"
-        )
+        corpus.notes.append(f"{folder}: give the folder above, for the bot's language and Duckling's entities")
     return corpus

@@ -84,11 +84,7 @@ def _entry(node: Node, synonyms: list[str], *, numeric: bool) -> Entry:
     name, value = node.name(), node.data()
     if _is_number(value) and numeric:
         return Entry(value, [name, *synonyms])
-    return (
-        Entry(value, synonyms or [name])
-        if value is None or isinstance(value, bool)
-        else Entry(name, synonyms)
-    )
+    return Entry(value, synonyms or [name]) if value is None or isinstance(value, bool) else Entry(name, synonyms)
 
 
 def _is_number(value: Any) -> bool:
@@ -122,11 +118,7 @@ def _table(text: str, path: Path, columns: list[str], synonyms: list[str]) -> It
         if _heading(name) not in header:
             raise EntendreError(f"the header has no column {name!r}; correct it", f"{path}:{skipped}")
     wanted = [_heading(name) for name in synonyms]
-    others = [
-        index
-        for index, name in enumerate(header)
-        if (name in wanted if wanted else name.startswith("synonym"))
-    ]
+    others = [index for index, name in enumerate(header) if (name in wanted if wanted else name.startswith("synonym"))]
     lines = islice(io.StringIO(text, newline=None), skipped, None)
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = skipped + 1
@@ -139,9 +131,7 @@ def _table(text: str, path: Path, columns: list[str], synonyms: list[str]) -> It
                     f"{delimiter!r}, and separate synonyms with |",
                     f"{path}:{line}",
                 )
-            said = [
-                phrase.strip() for index in others for phrase in cells[index].split("|") if phrase.strip()
-            ]
+            said = [phrase.strip() for index in others for phrase in cells[index].split("|") if phrase.strip()]
             if said and not cells[column]:
                 raise EntendreError("the row has synonyms but no value; add it", f"{path}:{line}")
             if cells[column] and _heading(cells[column]) != header[column]:
@@ -161,9 +151,7 @@ def _find_header(text: str, path: Path, columns: list[str]) -> tuple[str, int, l
         for delimiter in "\t,;" if path.suffix.lower() == ".tsv" else ",;\t":
             row = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
             header = [_heading(cell) for cell in row]
-            found += [
-                (delimiter, number, header, header.index(n)) for n in map(_heading, columns) if n in header
-            ]
+            found += [(delimiter, number, header, header.index(n)) for n in map(_heading, columns) if n in header]
     if not found:
         raise EntendreError(
             f"found no header with a column named {' or '.join(map(repr, columns))}; add one, or name the "

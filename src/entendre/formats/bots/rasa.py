@@ -53,18 +53,12 @@ def read_rasa(files: dict[Path, str], encoding: str) -> Corpus:
         records=records,
         domain=Domain(language=project.language, attributes=attributes),
         notes=_notes(project),
-        places={
-            str(listing.name): listing.place for listing in project.listings if listing.kind != "synonym"
-        },
+        places={str(listing.name): listing.place for listing in project.listings if listing.kind != "synonym"},
     )
 
 
 def _records(project: Project) -> list[Record]:
-    used = {
-        (example.intent, entity.entity)
-        for example, _ in project.examples
-        for entity in example.entities or ()
-    }
+    used = {(example.intent, entity.entity) for example, _ in project.examples for entity in example.entities or ()}
     return [to_record(_record(example, used), place) for example, place in project.examples]
 
 
@@ -96,9 +90,7 @@ def _record(example: Example, used: set[tuple[str | None, str]]) -> Record:
             holder = groups[str(entity.group)]
         holder.elements.append(Element(entity.entity, index))
     frames = roots if groups or len(roots) > 1 else None
-    return Record(
-        text=example.text, intent=intents[0] if intents else UNSET, segments=segments, frames=frames
-    )
+    return Record(text=example.text, intent=intents[0] if intents else UNSET, segments=segments, frames=frames)
 
 
 def _attributes(project: Project, records: list[Record]) -> dict[str, Attribute]:
@@ -130,9 +122,7 @@ def _duckling(project: Project, labelled: set[str]) -> list[str]:
     named = [name for step in extractors for name in step.get("dimensions").names()]
     alone = project.pipeline and (not extractors or named)
     candidates = [*named, *(name for name in project.entities if not (alone and name in labelled))]
-    return [
-        name for name in dict.fromkeys(candidates) if name in _DUCKLING_TYPES or name in _DUCKLING_PATTERNS
-    ]
+    return [name for name in dict.fromkeys(candidates) if name in _DUCKLING_TYPES or name in _DUCKLING_PATTERNS]
 
 
 def _add_listing(

@@ -133,9 +133,7 @@ class Project:
         for folder in Path(name.file).absolute().parents[:3]:
             if os.path.isfile(path := folder / name.name()):  # noqa: PTH113 (never raises)
                 return read_text(path, encoding).split("\n")
-        self.notes.append(
-            f"{name.place}: not carried over: the lookup file {name.name()!r}, which is missing"
-        )
+        self.notes.append(f"{name.place}: not carried over: the lookup file {name.name()!r}, which is missing")
         return []
 
     def _add_section(self, kind: str, name: Node, lines: list[Node]) -> None:
@@ -185,8 +183,7 @@ def _composed(example: Example) -> Example:
     ):
         for entity in entities:
             entity.start, entity.end = (
-                at - len(example.text[:at]) + len(composed(example.text[:at]))
-                for at in (entity.start, entity.end)
+                at - len(example.text[:at]) + len(composed(example.text[:at])) for at in (entity.start, entity.end)
             )
     return Example(text, example.intent and composed(example.intent), entities)
 

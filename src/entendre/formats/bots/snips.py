@@ -94,9 +94,7 @@ def read_snips(files: dict[Path, str], encoding: str) -> Corpus:
             dataset = file.whole(_Dataset)
             dataset.language = dataset.language and language_code(Node(dataset.language, str(path), 1))
             if language and dataset.language not in (None, language):
-                problem = (
-                    f"the language is {dataset.language!r} here and {language!r} before; train them apart"
-                )
+                problem = f"the language is {dataset.language!r} here and {language!r} before; train them apart"
                 raise EntendreError(problem, str(path))
             language = language or dataset.language
             for name, entity in dataset.entities.items():
@@ -140,9 +138,7 @@ def _yaml_examples(document: Node) -> Iterator[_Example]:
     slots = {slot.get("name").name(): slot.get("entity").name() for slot in document.get("slots").items()}
     lines = document.get("utterances").items()
     for line in lines:
-        slots |= {
-            slot: entity for slot, entity, _ in _SLOT.findall(line.name()) if entity and slot not in slots
-        }
+        slots |= {slot: entity for slot, entity, _ in _SLOT.findall(line.name()) if entity and slot not in slots}
     for line in lines:
         pieces = _SLOT.split(line.name())
         if any("[" in text for text in pieces[::4]):
@@ -184,9 +180,7 @@ def _record(example: _Example) -> Record:
     return to_record(Record(text=text, intent=example.intent, segments=segments), example.place)
 
 
-def _attributes(
-    examples: list[_Example], entities: dict[str, _Entity]
-) -> tuple[dict[str, Attribute], list[str]]:
+def _attributes(examples: list[_Example], entities: dict[str, _Entity]) -> tuple[dict[str, Attribute], list[str]]:
     said: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))  # by slot, then entity
     for example in examples:
         for chunk in example.chunks:

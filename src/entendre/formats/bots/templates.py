@@ -47,10 +47,7 @@ class Measure(NamedTuple):
 
 def is_template(pieces: Sequence[Piece]) -> bool:
     """Whether there is anything to choose or fill."""
-    return any(
-        is_template(piece.inside) if isinstance(piece, Mark) else not isinstance(piece, str)
-        for piece in pieces
-    )
+    return any(is_template(piece.inside) if isinstance(piece, Mark) else not isinstance(piece, str) for piece in pieces)
 
 
 def quotas(widths: Sequence[int]) -> list[int]:
@@ -96,9 +93,7 @@ class Sampler:
                 for option in inner.options if isinstance(inner, Choice) else [piece.inside]:
                     texts = [text for text in option if isinstance(text, str)]
                     if len(texts) == len(option) and (words := "".join(texts).strip()):
-                        self._labelled.setdefault(piece.label.name, {})[words] = Entry(
-                            piece.label.value, [words]
-                        )
+                        self._labelled.setdefault(piece.label.name, {})[words] = Entry(piece.label.value, [words])
 
     def measure(self, pieces: Sequence[Piece], within: tuple[str, ...] = (), depth: int = 0) -> Measure:
         """Check that the pieces can be filled, and size them up."""
@@ -180,9 +175,7 @@ class Sampler:
         filled: list[Piece] = []
         self._spent += sum(len(piece) if isinstance(piece, str) else _STEP for piece in pieces)
         if self._spent > limits.SAMPLED_CHARACTERS:
-            raise EntendreError(
-                f"the samples pass {limits.SAMPLED_CHARACTERS:,} characters; ask for fewer `samples`"
-            )
+            raise EntendreError(f"the samples pass {limits.SAMPLED_CHARACTERS:,} characters; ask for fewer `samples`")
         for piece in pieces:
             if isinstance(piece, str):
                 filled.append(piece)
@@ -218,6 +211,4 @@ def _either(options: Sequence[Measure]) -> Measure:
 
 
 def _has_words(pieces: Sequence[Piece]) -> bool:
-    return any(
-        _has_words(piece.inside) if isinstance(piece, Mark) else str(piece).strip() for piece in pieces
-    )
+    return any(_has_words(piece.inside) if isinstance(piece, Mark) else str(piece).strip() for piece in pieces)

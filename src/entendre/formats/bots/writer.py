@@ -20,9 +20,7 @@ def write_domain(corpus: Corpus, path: str | Path) -> list[str]:
     """Write the corpus to one file, and say what the file does not keep."""
     domain = corpus.domain
     if not domain.language:
-        raise EntendreError(
-            "a domain file gives its language, and the data does not; add --language", str(path)
-        )
+        raise EntendreError("a domain file gives its language, and the data does not; add --language", str(path))
     intents: dict[Any, list[Any]] = {}
     for record in corpus.records:
         intent = record.frames[0].name if record.frames else record.intent
@@ -65,9 +63,7 @@ class _Dumper(yaml.CSafeDumper):
 
 
 _Dumper.add_representer(_Block, lambda to, text: to.represent_scalar("tag:yaml.org,2002:str", str(text), "|"))
-_Dumper.add_representer(
-    _Inline, lambda to, items: to.represent_sequence("tag:yaml.org,2002:seq", items, True)
-)
+_Dumper.add_representer(_Inline, lambda to, items: to.represent_sequence("tag:yaml.org,2002:seq", items, True))
 
 
 def _attribute(attribute: Attribute) -> dict[str, Any]:

@@ -53,8 +53,7 @@ def read_mesh(data: Any) -> Graph:
             arcs += len(fields) // 2
             check_size(arcs, limits.ARCS, "arcs")
             bins.setdefault(_number(fields[0], place), []).extend(
-                Choice(_word(word), _probability(p, place))
-                for word, p in zip(fields[1::2], fields[2::2], strict=True)
+                Choice(_word(word), _probability(p, place)) for word, p in zip(fields[1::2], fields[2::2], strict=True)
             )
     if declared is not None and len(bins) < declared:
         raise _cut_short(len(bins), declared, "bins")
@@ -75,9 +74,7 @@ def read_htk(data: Any) -> Graph:
         weighed = list(_scored(header, arcs, links))
 
     entered = {arc.target for arc in arcs}
-    starts = (
-        [start] if start else [*dict.fromkeys(str(arc.source) for arc in arcs if arc.source not in entered)]
-    )
+    starts = [start] if start else [*dict.fromkeys(str(arc.source) for arc in arcs if arc.source not in entered)]
     openings: list[Link] = [(-1, node, _word(words.get(node, "")), 0.0) for node in starts or words]
     return connect(openings + weighed, -1, end)
 
@@ -153,9 +150,7 @@ def _unescaped(token: str, place: str) -> str:
     if "\\" not in token:
         return token
     try:
-        return _ESCAPE.sub(
-            lambda m: bytes([int(m[1], 8)]) if len(m[1]) == 3 else m[1], token.encode()
-        ).decode()
+        return _ESCAPE.sub(lambda m: bytes([int(m[1], 8)]) if len(m[1]) == 3 else m[1], token.encode()).decode()
     except UnicodeError:
         raise EntendreError(f"the word {token!r:.40} is not UTF-8; convert the lattice", place) from None
 

@@ -66,9 +66,7 @@ def read_vosk(data: Any) -> Graph:
     """Alternatives, whose `confidence` is a log score; or else one text, with its words' posteriors."""
     vosk: _Vosk = shaped(data, _Vosk, "Vosk's result as it comes")
     if vosk.alternatives is not None:
-        return _portions(
-            [[Hypothesis(item.text.strip(), logp=item.confidence) for item in vosk.alternatives]]
-        )
+        return _portions([[Hypothesis(item.text.strip(), logp=item.confidence) for item in vosk.alternatives]])
     text = vosk.partial if vosk.text is None else vosk.text
     if vosk.result and (text is None or text.split() == [word.word for word in vosk.result]):
         return _portions([_doubted(word) for word in vosk.result])
@@ -99,15 +97,11 @@ def read_google(data: Any) -> Graph:
     """Consecutive portions of the first channel. Interim ones count only while none is final."""
     google: _Google = shaped(data, _Google, "Google's response as it comes")
     if google.error:
-        raise EntendreError(
-            f"Google answered with an error ({google.error!r:.200}); recognise the audio again"
-        )
+        raise EntendreError(f"Google answered with an error ({google.error!r:.200}); recognise the audio again")
     results = [item for item in google.results if item.is_final or item.is_final_rest]
     results = results or google.results
     channel = min((item.channel_tag + item.channel_tag_rest for item in results), default=0)
-    return _portions(
-        [_listed(item) for item in results if item.channel_tag + item.channel_tag_rest == channel]
-    )
+    return _portions([_listed(item) for item in results if item.channel_tag + item.channel_tag_rest == channel])
 
 
 def read_deepgram(data: Any) -> Graph:
