@@ -17,7 +17,7 @@ from entendre.maths.arrays import Floats
 from entendre.maths.logistic import fit_logistic
 from entendre.words.tokeniser import split_all
 
-_EXPECTED = 0.03  # the share of turns out of scope
+_EXPECTED = 0.1  # the share of turns out of scope
 _EXPECTED_WITH_EXAMPLES = 0.25
 _MANY = 100  # held-out turns, from which a rare loss can be measured
 _MOST_LOST = 0.002  # without examples: the share of held-out turns, beyond one, that may be rejected

@@ -192,7 +192,7 @@ class Course:
             return min(1.0, 0.1 + 20 * member.reached, 1.5 * (1 - member.reached))
 
         own = examples < self._examples
-        chance = np.where(own, 1.0, max(own.sum() * _OFF_TOPIC, 10) / max((~own).sum(), 1))
+        chance = np.where(own, 1.0, max(own.sum() * _OFF_TOPIC, 20) / max((~own).sum(), 1))
         syllabus = self._syllabus
         order = syllabus.order(examples, chance, self._passes * (until - since), member.random)
         member.learner.study(lexicon.unpack(len(self._attributes)), syllabus.batch, syllabus.targets, order, pace)

@@ -19,7 +19,7 @@ from entendre.values import find
 _SWAP_VALUE = 0.45
 _SWAP_FRAME = 0.25
 _ANY_DAY = datetime(2001, 1, 1)  # Only where a value stands matters here.
-_FRAGMENT = 0.04
+_FRAGMENT, _LISTED_FRAGMENT = 0.02, 0.12  # A listed value is known without any words around it.
 _DECOY = 0.4
 _FROM_LIST = 0.5
 _LONGEST_CORE = 6  # words
@@ -70,15 +70,16 @@ class Variation:
         pieces: list[str] = []
         varied = self._copy(text, root, 0, pieces)
         text = "".join(pieces)
-        if self._random.random() < _FRAGMENT and varied.children:
+        if varied.children:
             text, varied = self._fragment(text, varied)
         return text, varied, self._donors
 
     def _fragment(self, text: str, root: Chunk) -> tuple[str, Chunk]:
-        """One value said alone, as callers do, unless the examples have their own view of that."""
+        """Now and then, one value said alone, as callers do, unless the examples have their own view of that."""
         child = self._random.choice(root.children)
         name, size = child.label.attribute, child.end - child.start
-        if not name or name in self._said_alone or self._fixed:
+        drawn = self._random.random() < (_LISTED_FRAGMENT if name in self._listed else _FRAGMENT)
+        if not drawn or not name or name in self._said_alone or self._fixed:
             return text, root
         return text[child.start : child.end], Chunk(root.label, 0, size, [Chunk(child.label, 0, size)])
 
