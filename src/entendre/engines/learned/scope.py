@@ -21,6 +21,7 @@ _EXPECTED = 0.1  # the share of turns out of scope
 _EXPECTED_WITH_EXAMPLES = 0.25
 _MANY = 100  # held-out turns, from which a rare loss can be measured
 _MOST_LOST = 0.002  # without examples: the share of held-out turns, beyond one, that may be rejected
+_CAUTION = 1.0  # log-odds; the final model's scores are not quite those of the networks that were tried
 _PRIOR = (-0.3, -0.3, 0.3, 0.3, -3.0)
 _FIRMNESS = (10.0, 10.0, 10.0, 10.0, 0.3)
 _COMMON = 4  # A word in this many off-topic sentences tells nothing of their topic.
@@ -50,5 +51,5 @@ def fit_rejection(strengths: Floats, stray: Sequence[bool], with_examples: bool)
     intercept += math.log(share / (1 - share))
     if not with_examples and others > _MANY:
         odds = np.sort((strengths[~outside] * slopes).sum(axis=1))
-        intercept = min(intercept, -odds[-2 - int(_MOST_LOST * others)])
+        intercept = min(intercept, -odds[-2 - int(_MOST_LOST * others)] - _CAUTION)
     return np.array([*slopes, intercept], np.float32)
