@@ -19,7 +19,9 @@ from entendre.progress import Progress, silent
 try:
     from distributed import Client, KilledWorker, WorkerPlugin, as_completed, get_worker
 except ImportError:
-    raise EntendreError("--scheduler needs the cluster extra; run: pip install 'entendre[cluster]'") from None
+    raise EntendreError(
+        "--scheduler needs the cluster extra; in Entendre's folder, run: pip install '.[cluster]'"
+    ) from None
 
 _CONNECT_SECONDS = 10
 

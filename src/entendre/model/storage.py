@@ -68,7 +68,15 @@ def decode(data: bytes) -> Pipeline:
             return np.require(array, requirements=["C", "A", "W"])
 
         return msgspec.json.decode(arrays[_STRUCTURE].tobytes(), type=Pipeline, dec_hook=put_back)
-    except (SafetensorError, ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
+    except (
+        SafetensorError,
+        msgspec.MsgspecError,
+        ValueError,
+        LookupError,
+        TypeError,
+        ArithmeticError,
+        RecursionError,
+    ) as error:
         cause = str(error).removeprefix("the model is inconsistent (").replace("); train it again", "")
         raise EntendreError(f"the model is inconsistent ({cause}); train it again") from None
 

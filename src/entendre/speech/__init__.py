@@ -24,7 +24,7 @@ def transcribe(
     if recogniser not in RECOGNISERS:
         raise EntendreError(f"there is no recogniser {recogniser!r}; choose {' or '.join(RECOGNISERS)}")
     if not (find_spec("faster_whisper") and find_spec("pocketsphinx")):
-        raise EntendreError("listening needs the speech extra; run: pip install 'entendre[speech]'")
+        raise EntendreError("listening needs the speech extra; in Entendre's folder, run: pip install '.[speech]'")
     from entendre.speech.audio import check_audio
 
     files = [str(path) for path in paths]
