@@ -141,5 +141,5 @@ def test_an_impossible_choice_is_named(spoken, options, message):
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(speech, "find_spec", lambda name: None)
-    with pytest.raises(EntendreError, match=r"entendre\[speech\]"):
+    with pytest.raises(EntendreError, match=r"speech extra.*\[speech\]"):
         transcribe([], language="en")
