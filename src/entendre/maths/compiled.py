@@ -139,4 +139,6 @@ def _source_files(function: Any, seen: set[Any]) -> set[str]:
 
 @cache
 def _announce() -> None:
-    logging.getLogger("entendre").warning("Compiling for this machine. This happens once, and takes about half a minute.")
+    logging.getLogger("entendre").warning(
+        "Compiling for this machine. This happens once, and takes about half a minute."
+    )
