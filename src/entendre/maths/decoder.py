@@ -19,9 +19,6 @@ from entendre.maths.arrays import (
     Floats,
     Ints,
     Table,
-    check_offsets,
-    check_range,
-    check_shape,
     offsets_of,
 )
 from entendre.maths.compiled import kernel, leaf
@@ -48,15 +45,6 @@ def moves_from(between: Table, opening: Table, final: Table) -> Moves:
     allowed = scores > -np.inf
     entered = np.nonzero(allowed)[1].astype(np.int32)
     return Moves(offsets_of(allowed.sum(axis=1)), entered, scores[allowed], final.astype(np.float32))
-
-
-def check_moves(moves: Moves, labels: int) -> None:
-    """Refuse stored moves that would lead compiled code outside its arrays."""
-    check_shape("final scores", moves.final, labels)
-    check_shape("moves", moves.label, None)
-    check_shape("move scores", moves.score, len(moves.label))
-    check_offsets("move rows", moves.first, labels + 1, len(moves.label))
-    check_range("moves", moves.label, 0, labels)
 
 
 @kernel
