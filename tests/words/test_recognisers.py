@@ -79,6 +79,12 @@ OUTPUTS = [
         [("Two rooms.", 1)],
     ),
     ("whisper", {"segments": [SEGMENT | {"text": " Two."}, SEGMENT | {"text": " No."}]}, [("Two. No.", 1)]),
+    ("whisper", {"transcription": [{"text": " Two"}, {"text": " ro"}, {"text": "oms"}]}, [("Two rooms", 1)]),
+    ("whisper", {"result": {"language": "en"}, "transcription": [{"text": " [BLANK_AUDIO]"}]}, [("", 1)]),
+    ("vosk", {"partial": "two [unk] rooms"}, [("two rooms", 1)]),
+    ("deepgram", {"type": "TurnInfo", "event": "EndOfTurn", "transcript": "two"}, [("two", 1)]),
+    ("google", {"name": "7", "done": True, "response": {"results": STREAMED}}, [("two", 1)]),
+    ("google", {"metadata": {"totalBilledDuration": "1s"}}, [("", 1)]),
     ("google", GOOGLE, [("two rooms", 0.75), ("to rooms", 0.25)]),
     ("google", {"results": STREAMED}, [("two", 1)]),
     ("google", {"totalBilledTime": "1s"}, [("", 1)]),
@@ -132,6 +138,7 @@ def test_records_results_and_utterances_are_no_recogniser_output(data):
         ({"htk": "turn.slf"}, "give a lattice's text"),
         ({"htk": {}}, "as one string"),
         ({"google": {"error": {"code": 403}}}, "Google answered with an error"),
+        ({"google": {"name": "7"}}, "no response yet"),
         ({"deepgram": {"err_code": "Bad Request"}}, "neither"),
         ({"vosk": {"result": [{"word": "a", "conf": -1}]}}, "negative"),
     ],
@@ -182,7 +189,7 @@ def test_damaged_text_is_heard_or_refused(output, edits):
     assert_heard_or_refused({name: text})
 
 
-KEYS = "text segments result results alternatives channel channels transcript confidence conf word partial"
+KEYS = "text segments result results alternatives channel channels transcript confidence conf word response name"
 JSON = st.recursive(
     st.none() | st.floats() | st.sampled_from(["", "a b"]),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(KEYS.split()), inner, max_size=3),

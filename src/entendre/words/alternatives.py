@@ -19,9 +19,9 @@ import math
 import numpy as np
 
 from entendre.maths.arrays import Doubles, Floats, Ints, Keys, Table
-from entendre.maths.compiled import inner, kernel, leaf
+from entendre.maths.compiled import inner, kernel, leaf, unchecked
 from entendre.maths.decoder import EDGE, best_paths, posteriors
-from entendre.words.tokeniser import extend_key
+from entendre.words.tokeniser import extend_key, scan
 
 _RAREST = 1e-6  # A smaller expected count is left out.
 _LEAST_LOG = -60.0  # The best path of a long, flat network still has a probability above 0.
@@ -31,20 +31,25 @@ _LAST_WORDS = 32  # held at each node
 _ENTRY = np.dtype([("key", "u8"), ("weight", "f8"), ("step", "i4"), ("before", "i4"), ("arc", "i8")])
 
 
+@unchecked
 @kernel
 def weigh(
-    arcs: Doubles, scale: float, first: Ints, words: Table, n: int, width: int, longest: int
+    codes: Ints, described: Ints, arcs: Doubles, scale: float, n: int, width: int, longest: int
 ) -> tuple[int, Doubles, Ints, Ints, Keys, Floats]:
-    """The `n` likeliest strings and the expected counts, for a graph's sources, targets and scores in a row.
+    """The `n` likeliest strings and the expected counts of a graph, whose arcs' `codes` stand end to end.
 
-    Returns the most words in a string; the strings' probabilities, offsets and arcs; and keys with counts.
-    If a string has more than `longest` words, only the best is traced.
+    `arcs` holds all their lengths, then their sources, targets and scores. Returns the most words in a string;
+    the strings' probabilities, offsets and arcs; and keys with counts. If a string has more than `longest`
+    words, only the best is traced.
     """
-    size = len(first) - 1
-    edges, keys = np.empty(size, EDGE), np.empty(len(words), np.uint64)
+    size = len(arcs) // 4
+    edges, lengths = np.empty(size, EDGE), np.empty(size, np.int32)
     for arc in range(size):
         edge = edges[arc]
-        edge.source, edge.target, edge.score = arcs[arc], arcs[size + arc], scale * arcs[2 * size + arc]
+        lengths[arc], edge.source, edge.target = arcs[arc], arcs[size + arc], arcs[2 * size + arc]
+        edge.score = scale * arcs[3 * size + arc]
+    first, words, _ = scan(codes, lengths, described)
+    keys = np.empty(len(words), np.uint64)
     for word in range(len(words)):
         keys[word] = words[word].key
     total, probability, share = posteriors(edges)
@@ -65,18 +70,19 @@ def _offer(entries: Table, low: int, high: int, limit: int, key: np.uint64, weig
 
     Returns its place if it opened the entry or outweighs what was there, and otherwise -1.
     """
-    lightest = low
-    for place in range(low, high):
+    for place in range(np.uint32(low), np.uint32(high)):
         if entries[place].key == key:
             held = entries[place].weight
             entries[place].weight = held + weight
-            return place if weight > held else -1
-        if entries[place].weight <= entries[lightest].weight:
-            lightest = place
-    if high < limit:
-        lightest = high
-    elif weight <= entries[lightest].weight:
-        return -1
+            return np.int64(place) if weight > held else -1
+    lightest = high
+    if high == limit:
+        least = np.inf
+        for place in range(np.uint32(low), np.uint32(high)):
+            if entries[place].weight <= least:
+                lightest, least = np.int64(place), entries[place].weight
+        if weight <= least:
+            return -1
     entries[lightest].key, entries[lightest].weight = key, weight
     return lightest
 

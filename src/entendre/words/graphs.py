@@ -9,7 +9,7 @@ import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Any, NamedTuple, TypeAlias
+from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -24,6 +24,7 @@ _IMBALANCE = 0.02
 
 Probability: TypeAlias = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
 LogProbability: TypeAlias = Annotated[float, Meta(le=sys.float_info.max)]
+Shape = TypeVar("Shape")
 Node: TypeAlias = int | str
 Link: TypeAlias = tuple[Node, Node, str, float]  # from, to, words, log weight
 
@@ -64,14 +65,19 @@ class Arc(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
     p: Probability | None = None
 
 
-_HYPOTHESES, _BINS, _ARCS = list[Hypothesis | str], list[list[Choice]], list[Arc]
+class _Asr(Struct, gc=False):
+    """msgspec keeps what it has worked out of a struct's types, and not of a bare list's."""
+
+    nbest: Sequence[Hypothesis | str] = ()
+    network: Sequence[list[Choice]] = ()
+    lattice: Sequence[Arc] = ()
 
 
 def read_nbest(data: Any) -> Graph:
     """The graph of `[{"text", "p"}, ...]`."""
     if isinstance(data, list):
         check_size(len(data), limits.HYPOTHESES, "hypotheses")
-    listed = shaped(data, _HYPOTHESES, '[{"text": "two rooms", "p": 0.9}, ...]')
+    listed = shaped({"nbest": data}, _Asr, '[{"text": "two rooms", "p": 0.9}, ...]').nbest
     return ranked([[Hypothesis(item) if isinstance(item, str) else item for item in listed]])
 
 
@@ -79,24 +85,24 @@ def read_network(data: Any) -> Graph:
     """The graph of `[[[word, p], ...], ...]`."""
     if isinstance(data, list):
         check_size(sum([len(row) for row in data if isinstance(row, list)]), limits.ARCS, "arcs")
-    return chain(shaped(data, _BINS, '[[["two", 0.9], ["", 0.1]], ...], one list for each bin'))
+    return chain(shaped({"network": data}, _Asr, '[[["two", 0.9], ["", 0.1]], ...], a list for each bin').network)
 
 
 def read_lattice(data: Any) -> Graph:
     """The graph of `[[from, to, word, p], ...]`."""
     if isinstance(data, list):
         check_size(len(data), limits.ARCS, "arcs")
-    arcs: list[Arc] = shaped(data, _ARCS, '[[0, 1, "two", 0.9], ...], each arc from, to, word, p')
+    arcs = shaped({"lattice": data}, _Asr, '[[0, 1, "two", 0.9], ...], each arc from, to, word, p').lattice
     if _are_posteriors(arcs):
         return connect(transitions(arcs))
     return connect([(arc.source, arc.target, arc.word, 0.0 if arc.p is None else log(arc.p)) for arc in arcs])
 
 
-def shaped(data: Any, shape: Any, example: str) -> Any:
+def shaped(data: Any, shape: type[Shape], example: str) -> Shape:
     """The data as `shape`, or an error that points to the fault and shows `example`."""
     try:
         return msgspec.convert(data, shape)
-    except (msgspec.ValidationError, UnicodeError) as error:
+    except (msgspec.ValidationError, UnicodeError, RecursionError) as error:
         fault, _, where = str(error).partition(" - at ")
         if fault.startswith(("Expected `float` >=", "Expected `float` <=", "Number out of range")):
             raise EntendreError(
@@ -120,35 +126,45 @@ def log(probability: float) -> float:
 
 def ranked(portions: Iterable[Sequence[Hypothesis]]) -> Graph:
     """Consecutive portions of speech, each with its own n-best list."""
-    graph = Graph([], [], [], [])
+    words: list[str] = []
+    source: list[int] = []
+    target: list[int] = []
+    scores: list[float] = []
     for node, hypotheses in enumerate(filter(None, portions)):
-        scores = _completed([item.logp if item.p is None else log(item.p) for item in hypotheses])
-        best = max(scores)
-        graph.words.extend([item.text for item in hypotheses])
-        graph.source.extend([node] * len(scores))
-        graph.target.extend([node + 1] * len(scores))
-        graph.score.extend([max(score - best, NEVER) for score in scores])
-    return graph if graph.words else SILENCE
+        words += [item.text for item in hypotheses]
+        source += [node] * len(hypotheses)
+        target += [node + 1] * len(hypotheses)
+        scores += _relative([item.logp if item.p is None else log(item.p) for item in hypotheses])
+    return Graph(words, source, target, scores) if words else SILENCE
 
 
-def chain(bins: list[list[Choice]]) -> Graph:
+def chain(bins: Sequence[list[Choice]]) -> Graph:
     """A confusion network. Normalising whole paths also normalises each bin."""
-    choices = [choice for row in bins for choice in row]
+    words, source, target, scores = [], [], [], []
     try:
-        scores = [math.log(choice.p) for choice in choices]  # type: ignore[arg-type]
+        for node, row in enumerate(filter(None, bins)):
+            for choice in row:
+                words.append(choice.word)
+                source.append(node)
+                target.append(node + 1)
+                scores.append(math.log(choice.p))  # type: ignore[arg-type]
     except (TypeError, ValueError):  # A probability is missing, or 0.
         return ranked([Hypothesis(choice.word, choice.p) for choice in row] for row in bins)
-    source = [node for node, row in enumerate(filter(None, bins)) for _ in row]
-    words = [choice.word for choice in choices]
-    return Graph(words, source, [node + 1 for node in source], scores) if words else SILENCE
+    return Graph(words, source, target, scores) if words else SILENCE
+
+
+def _relative(given: list[Any]) -> list[float]:
+    """Scores as differences from the best, since recognisers' own are too large for single precision."""
+    if None in given or max(given) <= NEVER:
+        given = _completed(given)
+    best = max(given)
+    return [score - best if score - best > NEVER else NEVER for score in given]
 
 
 def _completed(given: list[float | None]) -> list[float]:
     """Scores for all: one without gets half of what is left of 1, and at most half the one before."""
     if given.count(NEVER) + given.count(-math.inf) + given.count(None) == len(given):
         return [rank * math.log(0.5) for rank in range(len(given))]
-    if None not in given:
-        return given  # type: ignore[return-value]
     left = max(0.0, 1.0 - sum(math.exp(min(score, 0.0)) for score in given if score is not None))
     scores: list[float] = []
     for score in given:
@@ -159,7 +175,7 @@ def _completed(given: list[float | None]) -> list[float]:
     return scores
 
 
-def _are_posteriors(arcs: list[Arc]) -> bool:
+def _are_posteriors(arcs: Sequence[Arc]) -> bool:
     """Whether as much probability leaves each inner node as enters it."""
     entering: defaultdict[Node, float] = defaultdict(float)
     leaving: defaultdict[Node, float] = defaultdict(float)
@@ -173,7 +189,7 @@ def _are_posteriors(arcs: list[Arc]) -> bool:
     return whole < math.inf and all(abs(entering[at] - leaving[at]) <= _IMBALANCE * whole for at in inner)
 
 
-def transitions(arcs: list[Arc]) -> list[Link]:
+def transitions(arcs: Sequence[Arc]) -> list[Link]:
     """Links from arc posteriors, whose product would count a doubt again at each word of a branch."""
     entered = {arc.target for arc in arcs}
     leaving: defaultdict[Node, float] = defaultdict(float)

@@ -1,5 +1,6 @@
 """What a recogniser heard, as the engines take it: a few likely strings, and counts over all of them."""
 
+from struct import pack
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -10,9 +11,9 @@ from entendre.errors import EntendreError
 from entendre.maths.arrays import Floats, Keys
 from entendre.validation import check_length
 from entendre.words.alternatives import weigh
+from entendre.words.characters import CHARACTERS, code_points
 from entendre.words.graphs import SILENCE, Graph, Hypothesis, check_size, ranked
 from entendre.words.recognisers import LISTS, NETWORKS, READERS, named
-from entendre.words.tokeniser import tokenise
 
 Source: TypeAlias = Literal["1best", "nbest", "network"]
 
@@ -52,7 +53,7 @@ def _choose(asr: dict[str, Any], source: Source | None) -> tuple[str, Graph]:
     asr = named(asr)
     empty = ""
     for name in _PREFERENCE[source]:
-        if asr.get(name) is not None:
+        if name in asr and asr[name] is not None:
             try:
                 graph = READERS[name](asr[name])
             except EntendreError as error:
@@ -74,17 +75,18 @@ def _within(name: str, error: EntendreError) -> EntendreError:
 
 
 def _weigh(graph: Graph, scale: float, paths: int) -> Heard:
-    words = graph.words
-    check_size(len("".join(words)), limits.HEARD_CHARACTERS, "characters")
-    first, table, _ = tokenise(words)
-    spare = max(_FEWEST_SPARE, min(len(words) // _ARCS_A_SPARE, _MOST_SPARE, _MOST_WORK // len(words)))
-    arcs = np.array([*graph.source, *graph.target, *graph.score], np.float64)
+    words, source, target, score = graph
+    size, spelled = len(words), "".join(words)
+    check_size(len(spelled), limits.HEARD_CHARACTERS, "characters")
+    spare = min(size // _ARCS_A_SPARE, _MOST_SPARE, _MOST_WORK // size)
+    arcs = np.frombuffer(pack(f"{4 * size}d", *map(len, words), *source, *target, *score))
     longest, shares, offsets, steps, keys, counts = weigh(
-        arcs, float(scale), first, table, paths, paths + spare, limits.WORDS
+        code_points(spelled), CHARACTERS, arcs, float(scale), paths, paths + max(spare, _FEWEST_SPARE), limits.WORDS
     )
     check_size(longest, limits.WORDS, "words in a row")
     said, bounds = [words[arc] for arc in steps.tolist()], offsets.tolist()
     best = [(" ".join(said[bounds[rank] : bounds[rank + 1]]), p) for rank, p in enumerate(shares.tolist()) if p]
-    for text, _ in best:
-        check_length(text)
+    if len(spelled) + size > limits.CHARACTERS:
+        for text, _ in best:
+            check_length(text)
     return Heard(best, keys, counts)

@@ -27,6 +27,8 @@ _LISTS = {
 READERS: dict[str, Callable[[Any], Graph]] = {**_NETWORKS, **_LISTS}
 NETWORKS, LISTS = tuple(_NETWORKS), tuple(_LISTS)
 
+# Of silence, Google tells only what it cost.
+_GOOGLE_KEYS = {"results", "totalBilledTime", "total_billed_time", "totalBilledDuration", "total_billed_duration"}
 _MESH = re.compile(r"^[ \t]*numaligns[ \t]+\d+[ \t\r]*$", re.MULTILINE)
 _HTK = re.compile(r"(?<!\S)(?:N|NODES)=\d+\s+(?:L|LINKS)=\d|(?<!\S)(?:L|LINKS)=\d+\s+(?:N|NODES)=\d")
 
@@ -68,11 +70,13 @@ def _json_format(data: Any) -> str | None:
         return None
     if "partial" in data or "text" in _first(data.get("alternatives")):
         return "vosk"
-    if isinstance(data.get("results"), dict) or isinstance(data.get("channel"), dict):
+    if isinstance(data.get("results"), dict) or isinstance(data.get("channel"), dict) or data.get("type") == "TurnInfo":
         return "deepgram"
-    if "results" in data or "totalBilledTime" in data or "total_billed_time" in data:
-        return "google"
-    return "whisper" if data.get("segments") == [] and "language" in data else None
+    for part in (data, data.get("response"), data.get("metadata")):
+        if isinstance(part, dict) and not _GOOGLE_KEYS.isdisjoint(part):
+            return "google"
+    silent = data.get("segments") == [] and "language" in data
+    return "whisper" if silent or isinstance(data.get("transcription"), list) else None
 
 
 def _first(items: Any) -> dict[str, Any]:

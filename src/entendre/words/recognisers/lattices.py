@@ -134,7 +134,7 @@ def _scored(header: Fields, arcs: list[Arc], links: list[tuple[str, Fields]]) ->
 
 
 def _lines(data: Any) -> Iterator[tuple[str, str]]:
-    text: str = shaped(data, str, "the file's text, as one string")
+    text = shaped(data, str, "the file's text, as one string")
     check_size(text.count("\n"), _MOST_LINES, "lines")
     for number, line in enumerate(text.split("\n"), 1):
         if (line := line.strip()) and not line.startswith("#"):

@@ -1,5 +1,6 @@
 """The JSON of Vosk, Whisper, Google Speech-to-Text and Deepgram."""
 
+import re
 from typing import Any
 
 from msgspec import Struct, field
@@ -7,6 +8,9 @@ from msgspec import Struct, field
 from entendre import limits
 from entendre.errors import EntendreError
 from entendre.words.graphs import Graph, Hypothesis, LogProbability, Probability, check_size, ranked, shaped
+
+# Vosk's word for what its grammar lacks, and whisper.cpp's [BLANK_AUDIO], [MUSIC] and the like.
+_MARKER = re.compile(r"\[(?:unk|[A-Z_ ]+)\]")
 
 
 class _VoskWord(Struct):
@@ -33,6 +37,7 @@ class _WhisperSegment(Struct):
 class _Whisper(Struct):
     text: str | None = None
     segments: list[_WhisperSegment] | None = None
+    transcription: list[_WhisperSegment] | None = None  # whisper.cpp's, which may be single tokens
 
 
 class _Alternative(Struct):
@@ -51,6 +56,9 @@ class _Portion(Struct):
 class _Google(Struct):
     results: list[_Portion] = []
     error: Any = None
+    # A long-running operation has a name and, once done, holds the response.
+    name: str | None = None
+    response: "_Google | None" = None
 
 
 class _Channels(Struct):
@@ -60,13 +68,14 @@ class _Channels(Struct):
 class _Deepgram(Struct):
     results: _Channels | None = None
     channel: _Portion | None = None
+    transcript: str | None = None  # Flux's
 
 
 def read_vosk(data: Any) -> Graph:
     """Alternatives, whose `confidence` is a log score; or else one text, with its words' posteriors."""
-    vosk: _Vosk = shaped(data, _Vosk, "Vosk's result as it comes")
+    vosk = shaped(data, _Vosk, "Vosk's result as it comes")
     if vosk.alternatives is not None:
-        return _portions([[Hypothesis(item.text.strip(), logp=item.confidence) for item in vosk.alternatives]])
+        return _portions([[Hypothesis(_spoken(item.text), logp=item.confidence) for item in vosk.alternatives]])
     text = vosk.partial if vosk.text is None else vosk.text
     if vosk.result and (text is None or text.split() == [word.word for word in vosk.result]):
         return _portions([_doubted(word) for word in vosk.result])
@@ -78,16 +87,16 @@ def read_vosk(data: Any) -> Graph:
 def _doubted(word: _VoskWord) -> list[Hypothesis]:
     # Vosk does not say what else the word might be. Half the doubt goes to no word, so its text stays best.
     doubt = max(0.0, 1.0 - word.conf) / 2
-    return [Hypothesis(word.word, 1.0 - doubt), Hypothesis("", doubt)]
+    return [Hypothesis(_spoken(word.word), 1.0 - doubt), Hypothesis("", doubt)]
 
 
 def read_whisper(data: Any) -> Graph:
     """One text: Whisper's segments follow each other, and are never alternatives."""
-    whisper: _Whisper = shaped(
-        {"segments": data} if isinstance(data, list) else data, _Whisper, "Whisper's result as it comes"
-    )
+    whisper = shaped({"segments": data} if isinstance(data, list) else data, _Whisper, "Whisper's result as it comes")
     if whisper.text is not None:
         return _one(whisper.text)
+    if whisper.transcription is not None:
+        return _one("".join(segment.text for segment in whisper.transcription))
     if whisper.segments is None:
         raise EntendreError('found neither "text" nor "segments"; give Whisper\'s result as it comes')
     return _one(" ".join(segment.text.strip() for segment in whisper.segments))
@@ -95,22 +104,26 @@ def read_whisper(data: Any) -> Graph:
 
 def read_google(data: Any) -> Graph:
     """Consecutive portions of the first channel. Interim ones count only while none is final."""
-    google: _Google = shaped(data, _Google, "Google's response as it comes")
+    google = shaped(data, _Google, "Google's response as it comes")
     if google.error:
         raise EntendreError(f"Google answered with an error ({google.error!r:.200}); recognise the audio again")
-    results = [item for item in google.results if item.is_final or item.is_final_rest]
-    results = results or google.results
+    if google.name and not (google.response or google.results):
+        raise EntendreError("Google's operation has no response yet; wait until it is done")
+    results = (google.response or google).results
+    results = [item for item in results if item.is_final or item.is_final_rest] or results
     channel = min((item.channel_tag + item.channel_tag_rest for item in results), default=0)
     return _portions([_listed(item) for item in results if item.channel_tag + item.channel_tag_rest == channel])
 
 
 def read_deepgram(data: Any) -> Graph:
     """The alternatives of the first channel that has words, from a response or a streamed message."""
-    deepgram: _Deepgram = shaped(data, _Deepgram, "Deepgram's response as it comes")
+    deepgram = shaped(data, _Deepgram, "Deepgram's response as it comes")
     if deepgram.results:
         channels = deepgram.results.channels
     elif deepgram.channel:
         channels = [deepgram.channel]
+    elif deepgram.transcript is not None:
+        return _one(deepgram.transcript)
     else:
         raise EntendreError('found neither "results" nor "channel"; give Deepgram\'s response as it comes')
     spoken = [channel for channel in channels if any(item.transcript for item in channel.alternatives)]
@@ -122,8 +135,12 @@ def _listed(portion: _Portion) -> list[Hypothesis]:
     return [Hypothesis(item.transcript.strip(), item.confidence or None) for item in portion.alternatives]
 
 
+def _spoken(text: str) -> str:
+    return (" ".join(_MARKER.sub(" ", text).split()) if "[" in text else text).strip()
+
+
 def _one(text: str) -> Graph:
-    return ranked([[Hypothesis(text.strip())]] if text.strip() else [])
+    return ranked([[Hypothesis(words)]] if (words := _spoken(text)) else [])
 
 
 def _portions(portions: list[list[Hypothesis]]) -> Graph:
