@@ -18,6 +18,7 @@ SAMPLES = 10_000  # asked of one template
 BRANCH_CLASSES = 3_000  # of a Bayesian network's hidden variable
 LINE_CHARACTERS = 20_000_000  # in one line of a stream of requests
 REQUEST_BYTES = 8 * 2**20  # in the body of one HTTP request
+REQUEST_SECONDS = 30  # that a caller may take to send one request, by default
 MESSAGE_BYTES = 2**20  # in one request from Rasa or event from Wyoming
 REQUEST_DEPTH = 64  # of JSON arrays and objects within one another, in a request
 REQUEST_CONTAINERS = 500_000  # JSON arrays and objects in a request

@@ -1,10 +1,10 @@
 import json
 
 import pytest
-from rich.console import Console
 
 from entendre.checking import Finding, Report, check
 from entendre.checking.log import least_confident
+from entendre.cli.console import show_lines
 from entendre.domain import Attribute, Corpus, Domain, Entry
 from entendre.errors import EntendreError
 from entendre.formats.markup import parse_markup
@@ -27,10 +27,7 @@ def places(report, kind):
 
 
 def shown(report):
-    console = Console(width=300, color_system=None)
-    with console.capture() as captured:
-        console.print(report)
-    return captured.get()
+    return "\n".join(line for line, _ in report.lines())
 
 
 def test_a_clean_bot_passes():
@@ -85,6 +82,7 @@ def test_a_log_gives_its_distinct_least_confident_new_turns(tmp_path):
         least_confident(log, 2, [])
 
 
-def test_the_terminal_shows_users_text_as_text():
-    finding = Finding("duplicate", "a/long/path/to/the/bot/data/nlu.yml:12", "[red]x[/red] \x1b[2J")
-    assert "nlu.yml:12: [red]x[/red] \\x1b[2J\n" in shown(Report(examples=1, findings=[finding]))
+def test_the_terminal_shows_users_text_as_text_on_one_line(capsys):
+    finding = Finding("duplicate", "a/long/path/" * 20 + "nlu.yml:12", "[red]x[/red] \x1b[2J")
+    show_lines(Report(examples=1, findings=[finding]).lines())
+    assert f"  {finding.place}: [red]x[/red] \\x1b[2J\n" in capsys.readouterr().out

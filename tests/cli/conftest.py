@@ -1,6 +1,6 @@
 import pytest
+from click.testing import CliRunner
 from server.support import home_model
-from typer.testing import CliRunner
 
 from entendre.cli import app
 

@@ -8,7 +8,7 @@ import subprocess
 import sys
 from contextlib import contextmanager
 
-from server.support import COMMAND
+from server.support import COMMAND, eventually
 
 
 @contextmanager
@@ -41,8 +41,9 @@ def test_a_terminal_is_prompted_and_gets_drawings_until_ctrl_c(run):
         shown = shown_until("└──")
         assert "━━━━━" in shown
         assert "+ area" in shown
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130
+        # Readline misses a signal that comes just as it shows the prompt, so it is sent until it is heard.
+        eventually(lambda: process.send_signal(signal.SIGINT) or process.poll())
+        assert process.returncode == 130
 
 
 def test_a_closed_pipe_ends_it_quietly(run, tmp_path):
@@ -70,5 +71,5 @@ def test_help_imports_no_heavy_library():
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "--vectors" in done.stdout
-    assert "typer" in imported
+    assert "click" in imported
     assert not imported & {"numpy", "numba", "rich", "msgspec", "pydantic"}

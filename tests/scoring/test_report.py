@@ -6,6 +6,7 @@ from rich.console import Console
 from entendre import EntendreError
 from entendre.records import Context, Element, Frame, Record, Result, Segment
 from entendre.scoring import score
+from entendre.scoring.pairing import pair_up
 from entendre.scoring.report import report_html
 from entendre.scoring.tables import print_scores
 
@@ -40,7 +41,7 @@ def evaluation():
         Result(text=MARKUP, intent="certain", segments=[said], confidence=0.9),
         EntendreError(MARKUP),
     ]
-    return references, hypotheses, score(references, hypotheses)
+    return pair_up(references, hypotheses), score(references, hypotheses)
 
 
 def test_the_page_keeps_markup_as_text_and_loads_nothing():
@@ -57,11 +58,11 @@ def test_errors_come_most_confident_first():
 
 def test_a_perfect_system_has_a_page_too():
     records = [Record(text="hi", intent="greet")]
-    assert "Every turn is right" in report_html(records, records, score(records, records))
+    assert "Every turn is right" in report_html(pair_up(records, records), score(records, records))
 
 
 def test_the_terminal_keeps_markup_as_text():
     console = Console(file=io.StringIO(), width=200)
-    print_scores(evaluation()[2], console)
+    print_scores(evaluation()[1], console)
     shown = console.file.getvalue()
     assert r"[/bold]\x1b[2J" in shown and "\x1b" not in shown and "Exact tree match" in shown

@@ -1,17 +1,13 @@
 """The outcome of a check, as data and in the terminal."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from entendre.drawing.outline import printable
 from entendre.scoring import Scores
 from entendre.scoring.tables import NO_INTENT, headline, percent
-
-if TYPE_CHECKING:
-    from rich.console import RenderableType
 
 TITLES = {
     "contradiction": "Contradictory examples",
@@ -62,12 +58,8 @@ class Report(Struct, kw_only=True):
         plain: dict[str, Any] = msgspec.to_builtins(self)
         return plain
 
-    def __rich_console__(self, *_: object) -> Iterator["RenderableType"]:
-        from rich.text import Text
-
-        return (Text(printable(line), style) for line, style in self._lines())
-
-    def _lines(self) -> Iterator[tuple[str, str]]:
+    def lines(self) -> Iterator[tuple[str, str]]:
+        """The report for a terminal: each line, with its style."""
         for kind, title in TITLES.items():
             if found := [finding for finding in self.findings if finding.kind == kind]:
                 yield f"{title} ({len(found):,})", "bold"
@@ -83,10 +75,7 @@ class Report(Struct, kw_only=True):
             yield f"Cross-validation, {self.folds} folds", "bold"
             yield from ((f"  {name:<30}{figure:>7}", "") for name, figure in headline(scores))
             for each in scores.intent_confusions[:_CONFUSIONS_SHOWN]:
-                yield (
-                    f"  {each.expected or NO_INTENT} read as {each.found or NO_INTENT}: {each.count:,}",
-                    "dim",
-                )
+                yield f"  {each.expected or NO_INTENT} read as {each.found or NO_INTENT}: {each.count:,}", "dim"
             yield "", ""
         yield from ((note, "dim") for note in self.notes)
         yield f"Examples: {self.examples:,}. Findings: {len(self.findings):,}.", "bold"

@@ -3,41 +3,45 @@
 import atexit
 import gc
 import os
+import signal
 import sys
-from typing import Annotated, Any
+from threading import Timer
+from typing import Any
 
-import typer
-from typer.core import TyperGroup
+import click
 
 from entendre import __version__
-from entendre.cli import data, demo, measuring, parsing, serving, tables, training
-from entendre.cli.console import note, showing_notes
+from entendre.cli import data, demo, measuring, parsing, serving, training
+from entendre.cli.console import note, show_cursor, showing_notes
 from entendre.errors import EntendreError
 
-_BAD_INPUT, _CLOSED_PIPE, _INTERRUPTED = 2, 141, 130
+_BAD_INPUT, _CLOSED_PIPE, _SIGNALLED = 2, 141, 128
+_STOPS = (signal.SIGINT, signal.SIGTERM)
+_SECONDS_TO_STOP = 2
 _YOUNG_OBJECTS = 50_000
 
 
-class _Commands(TyperGroup):
+class _Commands(click.Group):
     """Gives every command the library's notes, and an end without a traceback."""
 
-    def invoke(self, ctx: Any) -> Any:
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
         try:
             with showing_notes():
                 super().invoke(ctx)
                 sys.stdout.flush()
-        except KeyboardInterrupt:
-            raise typer.Exit(_INTERRUPTED) from None
         except BrokenPipeError:
             _discard_output()
-            raise typer.Exit(_CLOSED_PIPE) from None
+            ctx.exit(_CLOSED_PIPE)
         except EntendreError as error:
             note(f"error: {error}")
-            raise typer.Exit(_BAD_INPUT) from None
+            ctx.exit(_BAD_INPUT)
         except OSError as error:  # Such as a full disk under standard output.
             note(f"error: {error}")
             _discard_output()
-            raise typer.Exit(_BAD_INPUT) from None
+            ctx.exit(_BAD_INPUT)
 
 
 def _discard_output() -> None:
@@ -45,57 +49,28 @@ def _discard_output() -> None:
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"entendre {__version__}")
-        raise typer.Exit
-
-
-def _show_help(context: typer.Context, asked: bool) -> None:
-    if asked:
-        print(context.get_help())
-        raise typer.Exit
-
-
-app = typer.Typer(
+@click.group(
     cls=_Commands,
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    commands=[
+        demo.demo,
+        data.init,
+        training.train,
+        parsing.parse,
+        measuring.evaluate,
+        measuring.score,
+        data.convert,
+        training.check,
+        data.annotate,
+        parsing.listen,
+        serving.serve,
+        measuring.table2,
+        measuring.table7,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110, "show_default": True},
 )
-
-
-# Typer's own help option, when it is not given, imports Pydantic before a command's `--help` is seen.
-@app.callback(add_help_option=False)
-def _entendre(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-    help: Annotated[
-        bool, typer.Option("-h", "--help", callback=_show_help, is_eager=True, help="Show this message.")
-    ] = False,
-) -> None:
+@click.version_option(__version__, message="entendre %(version)s", help="Show the version.")
+def app() -> None:
     """Spoken language understanding: segments, frame trees and calibrated readings. Try `entendre demo`."""
-
-
-for _command in (
-    demo.demo,
-    data.init,
-    training.train,
-    parsing.parse,
-    measuring.evaluate,
-    measuring.score,
-    data.convert,
-    training.check,
-    data.annotate,
-    parsing.listen,
-    serving.serve,
-    tables.table2,
-    tables.table7,
-):
-    app.command()(_command)
 
 
 def main() -> None:
@@ -103,7 +78,25 @@ def main() -> None:
     # Imports and corpora make many objects and few cycles, and at exit nothing is worth collecting.
     gc.set_threshold(_YOUNG_OBJECTS)
     atexit.register(gc.freeze)
+    for stop in _STOPS:
+        if signal.getsignal(stop) != signal.SIG_IGN:
+            signal.signal(stop, _stop)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
     app(prog_name="entendre")
+
+
+def _stop(number: int, _: object) -> None:
+    """Unwind, which removes drafts and ends workers. A thread that is still training is not waited for."""
+
+    def abandon() -> None:
+        show_cursor()
+        os._exit(_SIGNALLED + number)
+
+    for stop in _STOPS:
+        signal.signal(stop, signal.SIG_IGN)
+    deadline = Timer(_SECONDS_TO_STOP, abandon)
+    deadline.daemon = True
+    deadline.start()
+    raise SystemExit(_SIGNALLED + number)

@@ -6,8 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-from typer import Exit
-
 from entendre.api import Model
 from entendre.cli.console import note, progress_bar, show_json_lines
 from entendre.errors import EntendreError
@@ -49,7 +47,7 @@ def run_on_cluster(model: Model, inputs: Sequence[Path], folder: Path, job: Job,
         note(f"error: {error}")
     _refuse_failures(report.tally)
     if report.errors:
-        raise Exit(2)
+        sys.exit(2)
 
 
 def _refuse_failures(tally: Tally) -> None:

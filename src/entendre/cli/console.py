@@ -1,10 +1,14 @@
 """Results go to standard output; progress, notes and errors to standard error."""
 
 import logging
+import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from time import monotonic
 from typing import TYPE_CHECKING, Any
+
+import click
 
 from entendre.progress import Progress, silent
 
@@ -14,6 +18,8 @@ if TYPE_CHECKING:
     from entendre.records import Result
 
 _FILE_COLUMNS = 120
+_REDRAW_SECONDS = 0.05
+_STYLES: dict[str, Any] = {"bold": {"bold": True}, "dim": {"dim": True}, "green": {"fg": "green"}, "red": {"fg": "red"}}
 
 
 def note(message: str) -> None:
@@ -50,6 +56,16 @@ def show_text(text: str) -> None:
     from entendre.drawing.outline import printable
 
     print(printable(text), flush=True)
+
+
+def show_lines(lines: Iterable[tuple[str, str]]) -> None:
+    """Print each line whole, and at a terminal in its style."""
+    from entendre.drawing.outline import printable
+
+    styled = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    for line, style in lines:
+        print(click.style(printable(line), **_STYLES[style]) if styled and style else printable(line))
+    sys.stdout.flush()
 
 
 def show_json(data: Any) -> None:
@@ -108,13 +124,22 @@ def progress_bar() -> Iterator[Progress]:
     console = Console(stderr=True, soft_wrap=True)
     with progress.Progress(*columns, console=console, transient=True, redirect_stdout=False) as bar:
         task = bar.add_task("Reading", total=None, count="")
-        current = ""
+        current, drawn = "", 0.0
 
         def report(step: str, done: int, total: int) -> None:
-            nonlocal current, task
+            nonlocal current, drawn, task
             if step != current:
                 bar.remove_task(task)
                 current, task = step, bar.add_task(step, total=None, count="")
+            elif monotonic() - drawn < _REDRAW_SECONDS and done != total:
+                return  # An update costs as much as a parse.
+            drawn = monotonic()
             bar.update(task, completed=done, total=total or None, count="" if total else f"{done:,}")
 
         yield report
+
+
+def show_cursor() -> None:
+    """Give back the cursor that a progress bar hides, without waiting for the bar."""
+    if os.isatty(2):
+        os.write(2, b"\r\x1b[K\x1b[?25h")

@@ -2,19 +2,19 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
 
-from typer import Argument, Option
+from click import argument, command
 
 from entendre.cli import options
-from entendre.errors import EntendreError
+from entendre.cli.console import note, progress_bar
+from entendre.cli.inputs import Reader
+from entendre.cli.outputs import DOMAIN_EXTENSIONS, check_named_for_records, check_output, files_read
 
-_DOMAIN_EXTENSIONS = (".yml", ".yaml")
 
-
-def init(folder: Annotated[Path, Argument(metavar="FOLDER", help="Where to write it.")] = Path()) -> None:
+@command
+@argument("folder", type=options.PATH, default=".")
+def init(folder: Path) -> None:
     """Write a small working domain, to start a bot from."""
-    from entendre.cli.console import note
     from entendre.formats.bots import write_starter
 
     domain = write_starter(folder)
@@ -22,27 +22,20 @@ def init(folder: Annotated[Path, Argument(metavar="FOLDER", help="Where to write
     note(f"  entendre train {shlex.quote(str(domain))} -o bot.model\n  entendre parse bot.model")
 
 
-def convert(
-    data: options.Data,
-    output: Annotated[
-        Path, Option("--output", "-o", metavar="FILE", help="Records (.jsonl), or a domain file (.yml).")
-    ],
-    language: options.Language = None,
-    split: options.Split = "all",
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-) -> None:
+@command
+@options.data
+@options.output("FILE", "Records (.jsonl), or a domain file (.yml).")
+@options.language
+@options.reader("all")
+def convert(data: tuple[Path, ...], output: Path, language: str | None, reader: Reader) -> None:
     """Write any readable data as records, or as a domain file."""
     from entendre import formats
-    from entendre.cli.console import note
-    from entendre.cli.inputs import read_corpus
-    from entendre.cli.outputs import check_output, files_read
 
-    as_domain = output.suffix.lower() in _DOMAIN_EXTENSIONS
+    as_domain = output.suffix.lower() in DOMAIN_EXTENSIONS
     if not as_domain:
-        _check_named_for_records(output)
+        check_named_for_records(output)
     check_output(output, data, holds_data=True)
-    corpus = read_corpus(data, split, format, encoding)
+    corpus = reader.corpus(*data)
     check_output(output, files_read(corpus), holds_data=True)
     if as_domain:
         from entendre.formats.bots import write_domain
@@ -57,34 +50,21 @@ def convert(
     note(f"Wrote {output} (examples: {len(corpus.records):,}).")
 
 
-def annotate(
-    domain: Annotated[Path, Argument(metavar="DOMAIN", help="The domain file, with frames and rules.")],
-    data: options.Data,
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="The records to write.")],
-    split: options.Split = "all",
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-) -> None:
+@command
+@argument("domain", type=options.PATH)
+@options.data
+@options.output("FILE", "The records to write.")
+@options.reader("all")
+def annotate(domain: Path, data: tuple[Path, ...], output: Path, reader: Reader) -> None:
     """Add frames to examples that have segments, by a domain's rules."""
     from entendre import formats
-    from entendre.cli.console import note, progress_bar
-    from entendre.cli.inputs import read_corpus
-    from entendre.cli.outputs import check_output, files_read
     from entendre.frames import composers
 
-    _check_named_for_records(output)
+    check_named_for_records(output)
     check_output(output, [domain, *data], holds_data=True)
     with progress_bar() as progress:
-        knowledge = read_corpus([domain], "all", None, encoding)
-        corpus = read_corpus(data, split, format, encoding)
+        knowledge, corpus = Reader("all", None, reader.encoding).corpus(domain), reader.corpus(*data)
         check_output(output, files_read(knowledge) | files_read(corpus), holds_data=True)
         records = composers.annotate(knowledge.domain, corpus.records, progress)
     formats.write_records(records, output)
     note(f"Wrote {output} (examples: {len(records):,}).")
-
-
-def _check_named_for_records(output: Path) -> None:
-    from entendre.formats.text import extension
-
-    if extension(output) in (".csv", ".tsv", ".txt", ".md", ".xml", ".conll", *_DOMAIN_EXTENSIONS):
-        raise EntendreError("records are written as JSON Lines; end the name with .jsonl", str(output))

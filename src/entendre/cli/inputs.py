@@ -1,38 +1,50 @@
 """From a command's arguments to the library's inputs."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import msgspec
-
-from entendre import formats
 from entendre.cli.console import note
-from entendre.domain import Corpus
 from entendre.errors import EntendreError
-from entendre.formats.text import read_text
-from entendre.records import Context
+
+if TYPE_CHECKING:
+    from entendre.domain import Corpus
+    from entendre.records import Context
 
 
-def split_named(split: str) -> str | None:
-    """`--split` as readers take it."""
-    return None if split == "all" else split
+class Reader(NamedTuple):
+    """`--split`, `--format` and `--encoding`."""
+
+    split: str
+    format: str | None
+    encoding: str
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The three, as the library takes them."""
+        return self._asdict() | {"split": None if self.split == "all" else self.split}
+
+    def corpus(self, *paths: Path) -> "Corpus":
+        """The data, once its notes are shown."""
+        from entendre import formats
+
+        corpus = formats.read(paths, **self.options)
+        for message in corpus.notes:
+            note(message)
+        corpus.notes = []
+        return corpus
 
 
-def read_corpus(paths: Sequence[Path], split: str, format: str | None, encoding: str) -> Corpus:
-    """The data, once its notes are shown."""
-    corpus = formats.read(paths, split=split_named(split), format=format, encoding=encoding)
-    for message in corpus.notes:
-        note(message)
-    corpus.notes = []
-    return corpus
-
-
-def read_context(source: str | None, **given: Any) -> Context | None:
+def read_context(source: str | None, **keys: Any) -> "Context | None":
     """The context of `--context`, which is JSON or the name of a file of it, under keys given one by one."""
-    given = {key: value for key, value in given.items() if value}
-    if source is None:
-        return Context(**given) if given else None
+    given = {key: value for key, value in keys.items() if value}
+    if source is None and not given:
+        return None
+    import msgspec
+
+    from entendre.formats.text import read_text
+    from entendre.records import Context
+
+    source = "{}" if source is None else source
     inline = source.lstrip().startswith("{")
     place = "--context" if inline else source
     try:
@@ -41,9 +53,9 @@ def read_context(source: str | None, **given: Any) -> Context | None:
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
         problem = f'not a valid context ({error}); give JSON such as {{"timezone": "Europe/Paris"}}'
         raise EntendreError(problem, place) from None
-    keys = Context.__struct_fields__
-    if unknown := [key for key in data if key not in keys]:
-        raise EntendreError(f"a context has no key {unknown[0]!r}; its keys are {', '.join(keys)}", place)
+    known = Context.__struct_fields__
+    if unknown := [key for key in data if key not in known]:
+        raise EntendreError(f"a context has no key {unknown[0]!r}; its keys are {', '.join(known)}", place)
     return context
 
 

@@ -1,95 +1,128 @@
 """The commands that give figures: `evaluate`, `score`, and the papers' tables."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Any
 
-from typer import Argument, Option
+from click import argument, command, option
 
-from entendre import limits
+import entendre
 from entendre.cli import options
-from entendre.errors import EntendreError
+from entendre.cli.console import note, progress_bar, rich_output, show_json, show_text
+from entendre.cli.inputs import Reader
+from entendre.cli.outputs import check_output
 
 if TYPE_CHECKING:
-    from entendre.records import Record, Result
+    from entendre.records import Record
+    from entendre.scoring.pairing import Hypothesis
 
-_Report = Annotated[Path | None, Option(metavar="FILE.html", help="Also write a page of figures and errors.")]
+_report = option("--report", type=options.PATH, metavar="FILE.html", help="Also write a page of figures and errors.")
+_domain = option(
+    "--domain", type=options.PATH, metavar="FILE", multiple=True, help="A domain file to train with too. Repeatable."
+)
 
 
+@command
+@options.model
+@options.data
+@options.as_json
+@_report
+@options.evidence
+@option("--nbest", type=options.READINGS, metavar="N", default=5, help="Readings for oracle accuracy.")
+@options.context
+@options.reader("test")
 def evaluate(
-    model: options.ModelFile,
-    data: options.Data,
-    as_json: options.AsJson = False,
-    report: _Report = None,
-    evidence: options.From = None,
-    nbest: Annotated[int, Option(metavar="N", min=1, max=limits.READINGS, help="Readings for oracle accuracy.")] = 5,
-    context: options.GivenContext = None,
-    split: options.Split = "test",
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
+    model: Path, data: tuple[Path, ...], as_json: bool, report: Path | None, reader: Reader, **asked: Any
 ) -> None:
     """Measure a model on labelled data."""
-    from entendre.api import load
-    from entendre.cli.console import progress_bar
-    from entendre.cli.inputs import read_context, read_corpus
-    from entendre.cli.outputs import check_output
-
     if report:
         check_output(report, [model, *data])
-    loaded, given, results = load(model), read_context(context), []
+    loaded, results = entendre.load(model), []
     with progress_bar() as progress:
-        references = read_corpus(data, split, format, encoding).records
-        for result in loaded.parse_many(references, context=given, nbest=nbest, evidence=options.chosen(evidence)):
+        references = reader.corpus(*data).records
+        for result in loaded.parse_many(references, **asked):
             results.append(result)
             progress("Parsing", len(results), len(references))
     _show_scores(references, results, as_json, report)
 
 
-def score(
-    reference: Annotated[Path, Argument(metavar="REFERENCE", help="Labelled data, in any format.")],
-    hypothesis: Annotated[Path, Argument(metavar="HYPOTHESIS", help="Any system's records for it.")],
-    as_json: options.AsJson = False,
-    report: _Report = None,
-    split: options.Split = "test",
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-) -> None:
+@command
+@argument("reference", type=options.PATH)
+@argument("hypothesis", type=options.PATH)
+@options.as_json
+@_report
+@options.reader("test")
+def score(reference: Path, hypothesis: Path, as_json: bool, report: Path | None, reader: Reader) -> None:
     """Measure any system's records against labelled data."""
-    from entendre.cli.inputs import read_corpus, split_named
-    from entendre.cli.outputs import check_output
     from entendre.formats.hypotheses import read_hypotheses
     from entendre.formats.jsonl import EXTENSIONS
     from entendre.formats.text import extension
 
     if report:
         check_output(report, [reference, hypothesis])
-    references = read_corpus([reference], split, format, encoding).records
+    references = reader.corpus(reference).records
     if extension(hypothesis) in EXTENSIONS:  # Results, whatever the reference's format and encoding.
-        format, encoding = None, "utf-8"
-    hypotheses = read_hypotheses(hypothesis, format=format, encoding=encoding, split=split_named(split))
-    _show_scores(references, hypotheses, as_json, report)
+        reader = Reader(reader.split, None, "utf-8")
+    _show_scores(references, read_hypotheses(hypothesis, **reader.options), as_json, report)
 
 
 def _show_scores(
-    references: "Sequence[Record]",
-    hypotheses: "Sequence[Record | Result | EntendreError]",
-    as_json: bool,
-    report: Path | None,
+    references: "Sequence[Record]", hypotheses: "Sequence[Hypothesis]", as_json: bool, report: Path | None
 ) -> None:
-    from entendre import scoring
-    from entendre.cli.console import note, rich_output, show_json
     from entendre.files import replacing
+    from entendre.scoring.pairing import pair_up
+    from entendre.scoring.report import report_html
+    from entendre.scoring.scorer import score_pairs
     from entendre.scoring.tables import print_scores
 
-    scores = scoring.score(references, hypotheses)
+    pairs = pair_up(references, hypotheses)
+    scores = score_pairs(pairs)
     if report:
-        from entendre.scoring.report import report_html
-
         with replacing(report) as file:
-            file.write(report_html(references, hypotheses, scores).encode())
+            file.write(report_html(pairs, scores).encode())
         note(f"Wrote {report}.")
     if as_json:
         show_json(scores.to_dict())
     else:
         with rich_output() as console:
             print_scores(scores, console)
+
+
+@command
+@argument("train", type=options.PATH)
+@argument("test", type=options.PATH)
+@_domain
+@options.language
+@options.vectors
+@options.seed
+@options.reader("test")
+def table2(**given: Any) -> None:
+    """Print the 2+1-level paper's table of error rates."""
+    from entendre.papers.table2 import table2
+
+    _show_table(table2, **given)
+
+
+@command
+@argument("train", type=options.PATH)
+@argument("test", type=options.PATH)
+@_domain
+@options.language
+@options.vectors
+@options.seed
+@options.engine
+@options.reader("test")
+def table7(**given: Any) -> None:
+    """Print the frame composition paper's table of F-measures."""
+    from entendre.papers.table7 import table7
+
+    _show_table(table7, **given)
+
+
+def _show_table(
+    tabulate: Callable[..., Any], train: Path, test: Path, domain: tuple[Path, ...], reader: Reader, **training: Any
+) -> None:
+    with progress_bar() as progress:
+        examples = reader._replace(split="train").corpus(*domain, train)
+        table = tabulate(examples, reader.corpus(test), progress=progress, **training)
+    show_text(table.markdown())

@@ -3,112 +3,108 @@
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
-from typer import Argument, Option
+from click import argument, command, option
 
+import entendre
 from entendre.cli import options
+from entendre.cli.console import note, progress_bar, show_json, show_reading
+from entendre.cli.inputs import utterance
+from entendre.cli.outputs import check_output
 from entendre.errors import EntendreError
-
-if TYPE_CHECKING:
-    from entendre.api import Model
 
 _DRAWN_READINGS = 3
 
 
+@command
+@options.model
+@argument("text", required=False)
+@option(
+    "--input",
+    "inputs",
+    type=options.PATH,
+    metavar="FILE|-",
+    multiple=True,
+    help="Records, recogniser output, or a .txt of utterances. Repeatable.",
+)
+@options.as_json
+@options.nbest
+@options.evidence
+@options.context
+@options.format
+@options.encoding
+@options.output("PATH", "A file for --input's results; on a cluster, a folder.", required=False)
+@option("--workers", type=options.PROCESSES, metavar="N", help="Processes for --input; by default, one a core.")
+@option("--scheduler", metavar="ADDRESS", help="Run --input's files on this Dask cluster.")
 def parse(
-    model: options.ModelFile,
-    text: Annotated[str | None, Argument(metavar="TEXT", help="Without it, a line is a turn.")] = None,
-    inputs: Annotated[
-        list[Path] | None,
-        Option("--input", metavar="FILE|-", help="Records, recogniser output, or a .txt of utterances."),
-    ] = None,
-    as_json: options.AsJson = False,
-    nbest: options.Readings = None,
-    evidence: options.From = None,
-    context: options.GivenContext = None,
-    expects: options.Expects = None,
-    now: options.Now = None,
-    timezone: options.Timezone = None,
-    format: options.Format = None,
-    encoding: options.Encoding = "utf-8",
-    output: Annotated[
-        Path | None,
-        Option("--output", "-o", metavar="PATH", help="A file for --input's results; on a cluster, a folder."),
-    ] = None,
-    workers: Annotated[
-        int | None, Option(metavar="N", min=1, max=256, help="Processes for --input; by default, one a core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run --input's files on this Dask cluster.")
-    ] = None,
+    model: Path,
+    text: str | None,
+    inputs: tuple[Path, ...],
+    as_json: bool,
+    nbest: int | None,
+    format: str | None,
+    encoding: str,
+    output: Path | None,
+    workers: int | None,
+    scheduler: str | None,
+    **asked: Any,
 ) -> None:
-    """Parse a text or files. A terminal gets a drawing, and a pipe gets JSON."""
-    from entendre.api import load
-    from entendre.cli.inputs import read_context
-    from entendre.cli.outputs import check_output
+    """Parse a text, files, or each line that is typed.
 
+    A terminal gets a drawing, and a pipe gets JSON.
+    """
     if inputs and text is not None:
         raise EntendreError("both TEXT and --input were given; give one, and --input before each file")
     if (output and not inputs) or (scheduler and not output):
         raise EntendreError("-o needs --input, and --scheduler needs both; add what is missing")
-    if output and inputs and not scheduler:
+    if output and not scheduler:
         sources = [Path("/dev/stdin") if str(path) == "-" else path for path in inputs]
-        check_output(output, [model, *sources, *([Path(context)] if context else [])], holds_data=True)
-    given = read_context(context, expects=expects, now=now, timezone=timezone)
-    asked = {"context": given, "evidence": options.chosen(evidence)}
-    loaded = load(model)
+        check_output(output, [model, *sources], holds_data=True)
+    loaded = entendre.load(model)
     if text is not None:
         answer(loaded, text, as_json, nbest, **asked)
     elif not inputs and sys.stdin.isatty():
-        prompt(loaded, as_json, nbest, **asked)
+        _prompt(loaded, as_json, nbest, **asked)
     else:
         from entendre.cli import batches
         from entendre.jobs import Job
 
         job = Job(nbest=nbest or 1, format=format, encoding=encoding, **asked)
-        if scheduler and inputs and output:
+        if scheduler and output:
             batches.run_on_cluster(loaded, inputs, output, job, scheduler)
         else:
             batches.run_here(loaded, inputs or [Path("-")], output, job, workers)
 
 
-def listen(
-    model: options.ModelFile,
-    audio: Annotated[list[Path], Argument(metavar="AUDIO", help="Sound files, each one turn.")],
-    recogniser: Annotated[str, Option(metavar="whisper|pocketsphinx", help="What hears.")] = "whisper",
-    recogniser_model: Annotated[
-        str | None, Option(metavar="NAME|FOLDER", help="A Whisper size or hub name, or a folder.")
-    ] = None,
-    as_json: options.AsJson = False,
-    nbest: options.Readings = None,
-    evidence: options.From = None,
-    context: options.GivenContext = None,
-    expects: options.Expects = None,
-    now: options.Now = None,
-    timezone: options.Timezone = None,
-) -> None:
-    """Parse speech. This needs the `speech` extra."""
-    from entendre.api import load
-    from entendre.cli.console import progress_bar
-    from entendre.cli.inputs import read_context
+@command
+@options.model
+@argument("audio", type=options.PATH, nargs=-1, required=True)
+@option("--recogniser", metavar="whisper|pocketsphinx", default="whisper", help="What hears.")
+@option("--recogniser-model", metavar="NAME|FOLDER", help="A Whisper size or hub name, or a folder.")
+@options.as_json
+@options.nbest
+@options.evidence
+@options.context
+def listen(model: Path, audio: tuple[Path, ...], recogniser: str, recogniser_model: str | None, **asked: Any) -> None:
+    """Parse speech, each file as one turn.
+
+    This needs the `speech` extra.
+    """
     from entendre.speech import transcribe
 
-    given, loaded = read_context(context, expects=expects, now=now, timezone=timezone), load(model)
-    loaded.parse("", context=given)  # A faulty context should not wait for the recogniser.
+    loaded = entendre.load(model)
+    loaded.parse("", context=asked["context"])  # A faulty context should not wait for the recogniser.
     turns = transcribe(audio, language=loaded.language, recogniser=recogniser, model=recogniser_model)
     for done in range(len(audio)):
         with progress_bar() as progress:  # It is gone before each result is shown.
             progress("Listening", done, len(audio))
             turn = next(turns)
-        answer(loaded, turn, as_json, nbest, context=given, evidence=options.chosen(evidence))
+        answer(loaded, turn, **asked)
 
 
-def answer(model: "Model", turn: Any, as_json: bool, nbest: int | None, **asked: Any) -> None:
+def answer(model: "entendre.Model", turn: Any, as_json: bool, nbest: int | None, **asked: Any) -> None:
     """Parse one turn, and show its result."""
-    from entendre.cli.console import show_json, show_reading
-    from entendre.cli.inputs import utterance
-
     turn = utterance(turn) if isinstance(turn, str) else turn
     if as_json or not sys.stdout.isatty():
         show_json(model.parse(turn, nbest=nbest or 1, **asked))
@@ -116,14 +112,11 @@ def answer(model: "Model", turn: Any, as_json: bool, nbest: int | None, **asked:
         show_reading(model.parse(turn, nbest=nbest or _DRAWN_READINGS, **asked))
 
 
-def prompt(model: "Model", as_json: bool, nbest: int | None, **asked: Any) -> None:
-    """Parse what is typed, until Ctrl-D."""
-    from entendre.cli.console import note
-
+def _prompt(model: "entendre.Model", as_json: bool, nbest: int | None, **asked: Any) -> None:
     with suppress(ImportError):
         import readline  # noqa: F401 (gives `input` its editing and history)
 
-    model.parse("", context=asked.get("context"))  # A faulty context is no fault of the first line.
+    model.parse("", context=asked["context"])  # A faulty context is no fault of the first line.
     note("Type a sentence; Ctrl-D ends.")
     while True:
         try:

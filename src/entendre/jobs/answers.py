@@ -54,14 +54,12 @@ def answer(model: Model, job: Job, chunk: Chunk) -> tuple[bytes, Tally]:
     """One line of JSON for each request: its result, or its `error`."""
     requests = requests_of(chunk, job.encoding)
     results = model.parse_many(requests, context=job.context, nbest=job.nbest, evidence=job.evidence, errors="yield")
-    tally, lines = Tally(len(requests)), bytearray()
-    for index, result in enumerate(results):
-        if isinstance(result, EntendreError):
+    outcomes: list[object] = list(results)
+    tally = Tally(len(requests))
+    for index, outcome in enumerate(outcomes):
+        if isinstance(outcome, EntendreError):
             place = f"{chunk.name}:{chunk.first + index}" if isinstance(chunk, Lines) else ""
-            message = str(result.at(place)).encode(errors="replace").decode()
+            message = str(outcome.at(place)).encode(errors="replace").decode()
             tally.add(Tally(0, 1, message))
-            _ENCODER.encode_into(_Failure(id=getattr(requests[index], "id", UNSET), error=message), lines, -1)
-        else:
-            _ENCODER.encode_into(result, lines, -1)
-        lines += b"\n"
-    return bytes(lines), tally
+            outcomes[index] = _Failure(id=getattr(requests[index], "id", UNSET), error=message)
+    return _ENCODER.encode_lines(outcomes), tally

@@ -103,6 +103,7 @@ def _begin(model: Model, job: Job) -> None:
     global _work
     _work = partial(answer, model, job)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
 
 

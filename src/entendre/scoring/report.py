@@ -1,6 +1,6 @@
 """An evaluation as one HTML page, with no script and nothing loaded from outside."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.resources import files
 
@@ -12,7 +12,7 @@ from entendre.drawing.outline import printable, value_caption
 from entendre.readings.correctness import Reading, frames_of, intent_of
 from entendre.scoring import plots, tables
 from entendre.scoring.figures import Scores
-from entendre.scoring.pairing import Hypothesis, Pair, pair_up
+from entendre.scoring.pairing import Pair
 from entendre.scoring.segments import label_of
 from entendre.scoring.tables import NO_INTENT, NO_SEGMENT, Table, percent
 
@@ -20,14 +20,14 @@ ERRORS_SHOWN = 1_000
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
-def report_html(references: Iterable[Reading], hypotheses: Iterable[Hypothesis], scores: Scores) -> str:
-    """The page for `scores`, which `score` gave for these references and hypotheses."""
+def report_html(pairs: Sequence[Pair], scores: Scores) -> str:
+    """The page for these turns and their scores."""
     style = drawing.STYLE + (files("entendre.scoring") / "report.css").read_text("utf-8")
     sections = {
         "Calibration": "".join(_confidence(scores)),
         "Figures": "".join(map(_table, tables.details(scores))),
         "Confusions": "".join(_matrices(scores)),
-        "Errors": _errors(pair_up(references, hypotheses)),
+        "Errors": _errors(pairs),
     }
     shown = {title: body for title, body in sections.items() if body}
     links = "".join(f'<a href="#{title.lower()}">{title}</a>' for title in shown)

@@ -16,7 +16,11 @@ from entendre.scoring.understanding import understanding
 
 def score(references: Iterable[Reading], hypotheses: Iterable[Hypothesis]) -> Scores:
     """Score any system's records or results. An error in a hypothesis's place counts as a wrong turn."""
-    pairs = pair_up(references, hypotheses)
+    return score_pairs(pair_up(references, hypotheses))
+
+
+def score_pairs(pairs: Sequence[Pair]) -> Scores:
+    """The figures for turns that are already paired."""
     scores = Scores(
         turns=len(pairs),
         sentence_accuracy=sum(pair.right for pair in pairs) / len(pairs),

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from entendre import limits
 from entendre.records import Context
 
 LOOPBACK = "127.0.0.1"
@@ -18,6 +19,7 @@ class Settings(Struct, kw_only=True, frozen=True):
     workers: int = 1
     token: str | None = None
     log: Path | None = None
+    timeout: float = limits.REQUEST_SECONDS  # for a caller to send a request, or to take some of its answer
     context: Context | None = None  # under each request's own
     rasa_keep_intent: bool = False  # of a turn that has a negated or unresolved segment
     wyoming_port: int | None = None
