@@ -16,6 +16,7 @@ import entendre
 from entendre import limits, speech
 from entendre.errors import EntendreError
 from entendre.speech import transcribe
+from entendre.speech.audio import read_speech
 from entendre.speech.weights import whisper_folder
 from entendre.words.heard import hear
 from entendre.words.recognisers import as_asr
@@ -65,7 +66,7 @@ def test_whisper_leads_from_audio_to_meaning(spoken, language, examples):
 
 def test_whispers_own_output_is_read_as_it_comes(spoken):
     whisper = WhisperModel(str(whisper_folder("tiny")), compute_type="int8")
-    segments, _ = whisper.transcribe(str(spoken["en"]), "en", word_timestamps=True, temperature=0)
+    segments, _ = whisper.transcribe(read_speech(str(spoken["en"])), "en", word_timestamps=True, temperature=0)
     output = json.loads(json.dumps({"segments": [asdict(segment) for segment in segments]}))
     said = "".join(word["word"] for segment in output["segments"] for word in segment["words"])
     assert hear(as_asr(output)).paths == [(said.strip(), 1.0)]

@@ -74,13 +74,13 @@ def _offer(entries: Table, low: int, high: int, limit: int, key: np.uint64, weig
         if entries[place].key == key:
             held = entries[place].weight
             entries[place].weight = held + weight
-            return np.int64(place) if weight > held else -1
+            return np.int64(place) if weight > held else -1  # type: ignore[return-value]
     lightest = high
     if high == limit:
         least = np.inf
         for place in range(np.uint32(low), np.uint32(high)):
             if entries[place].weight <= least:
-                lightest, least = np.int64(place), entries[place].weight
+                lightest, least = np.int64(place), entries[place].weight  # type: ignore[assignment]
         if weight <= least:
             return -1
     entries[lightest].key, entries[lightest].weight = key, weight
