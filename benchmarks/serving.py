@@ -19,7 +19,7 @@ from fastapi import FastAPI, Response
 import entendre
 from benchmarks.corpora import argument_parser, load, thinned
 from benchmarks.markdown import print_table
-from entendre.server.worker import HttpServer
+from entendre.server.connections import HttpServer
 
 CONNECTIONS = 64
 # Each request carries the next test sentence.

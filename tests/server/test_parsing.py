@@ -1,7 +1,11 @@
 import asyncio
 import json
+import resource
 import socket
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing
+from http.client import HTTPConnection
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -10,8 +14,10 @@ from prometheus_client.parser import text_string_to_metric_families
 from server.support import home_model
 
 from entendre import formats, limits
+from entendre.records import Record, Result
 from entendre.server.bodies import Gauge, RefusedError
 from entendre.server.gathering import Gatherer
+from entendre.server.log import Log
 
 OFF = "turn off the attic light"
 BEARER = {"Authorization": "Bearer sesame"}
@@ -117,6 +123,38 @@ def test_a_request_past_a_limit_is_refused_before_it_ends(server, header, start,
         assert connection.recv(100).split()[1] == status
 
 
+def test_endless_headers_are_refused(server):
+    with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
+        connection.sendall(b"GET /health HTTP/1.1\r\nCookie: ".ljust(limits.MESSAGE_BYTES + 1, b"a"))
+        assert connection.recv(100).split()[1] == b"431"
+
+
+def test_a_caller_that_stalls_is_let_go_and_one_that_keeps_asking_is_not(guarded):
+    post = b"POST /parse?token=sesame HTTP/1.1\r\nContent-Length: 99\r\n\r\n"
+    stalls = [
+        (guarded.port, b"", b""),
+        (guarded.port, b"POST /par", b"408"),
+        (guarded.port, post + b'{"text": "unfinished"}', b"408"),
+        (guarded.port, post.replace(b"sesame", b"wrong"), b"401"),
+        (guarded.wyoming_port, b'{"type": "transcript", "data_length": 99}\n', b""),
+    ]
+
+    def ending(stall):
+        with socket.create_connection(("127.0.0.1", stall[0]), timeout=30) as connection:
+            connection.sendall(stall[1])
+            return connection.makefile("rb").read()[9:12]
+
+    with ThreadPoolExecutor(len(stalls)) as pool, closing(HTTPConnection("127.0.0.1", guarded.port)) as kept:
+        kept.request("GET", "/health")
+        endings = [pool.submit(ending, stall) for stall in stalls]
+        while kept.getresponse().read() and wait(endings, 0.1).not_done:
+            kept.request("GET", "/health")
+        kept.request("GET", "/health")
+        assert kept.getresponse().status == 200
+    assert [each.result() for each in endings] == [status for *_, status in stalls]
+    assert "unfinished" not in guarded.log.read_text()
+
+
 _TRICKY = st.text('[]{},"\\a', max_size=8)
 _JSON = st.recursive(_TRICKY, lambda inner: st.lists(inner) | st.dictionaries(_TRICKY, inner), max_leaves=12)
 
@@ -173,6 +211,21 @@ def test_the_log_holds_whole_records_for_its_owner_alone(guarded):
     last = formats.read(guarded.log).records[-1]
     assert (last.id, last.text, last.asr, last.intent) == ("logged", OFF, asr, "HassTurnOff")
     assert guarded.log.stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.parametrize("name", ["log.jsonl", "log.jsonl.gz"])
+def test_a_full_disk_leaves_no_half_line_in_the_log(tmp_path, name):
+    log, limit = Log(tmp_path / name), resource.getrlimit(resource.RLIMIT_FSIZE)
+    log.add([(Record(), Result(text="first"))])
+    resource.setrlimit(resource.RLIMIT_FSIZE, ((tmp_path / name).stat().st_size + 10, limit[1]))
+    try:
+        with mock.patch("logging.Logger.warning") as warning:
+            log.add([(Record(), Result(text="lost"))])
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    log.add([(Record(), Result(text="last"))])
+    assert [record.text for record in formats.read(tmp_path / name).records] == ["first", "last"]
+    assert "cannot be written" in warning.call_args[0][0]
 
 
 def test_utterances_are_not_logged_by_default(server):

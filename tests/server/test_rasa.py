@@ -74,9 +74,22 @@ def test_nested_frames_are_groups_and_two_roots_are_two_intents():
     assert [entity["group"] for entity in reply["entities"]] == ["1", "2"]
 
 
+def test_a_retrieval_intent_takes_its_name_in_rules_and_selects_its_response():
+    def reading(intent, confidence):
+        return Result(text="", intent=intent, confidence=confidence, frames=[Frame(intent, [])])
+
+    result = reading("faq/hours", 0.5)
+    result.alternatives = [reading("faq/prices", 0.25)]
+    reply = to_rasa(result, home_model())
+    assert reply["intent"] == {"name": "faq", "confidence": 0.75}
+    assert reply["response_selector"]["all_retrieval_intents"] == ["faq"]
+    assert reply["response_selector"]["faq"]["response"]["utter_action"] == "utter_faq/hours"
+    assert "response_selector" not in to_rasa(reading("greet", 1), home_model())
+
+
 def test_a_button_is_decoded_and_not_classified(server):
     assert parse(server, "/affirm")["intent"] == {"name": "affirm", "confidence": 1}
-    assert parse(server, "/faq/hours@0.5")["intent"] == {"name": "faq/hours", "confidence": 0.5}
+    assert parse(server, "/faq/hours@0.5")["intent"] == {"name": "faq", "confidence": 0.5}
     entities = parse(server, '/inform{"size": "large", "topping": ["ham", "egg"]}')["entities"]
     assert [(each["entity"], each["value"]) for each in entities] == [
         ("size", "large"),

@@ -66,38 +66,42 @@ def _scalar(segment: Segment) -> Any:
     return value["amount"] if isinstance(value, dict) and "amount" in value else value
 
 
-class _BoundedReader:
-    """The library reads as many bytes as an event announces; this refuses to."""
+class _EventReader:
+    """Reads the event that starts with `first`. The library would read as many bytes as an event announces."""
 
-    def __init__(self, reader: asyncio.StreamReader) -> None:
-        self._reader = reader
-        self.readline = reader.readline
+    def __init__(self, reader: asyncio.StreamReader, first: bytes) -> None:
+        self._reader, self._first = reader, first
+
+    async def readline(self) -> bytes:
+        return self._first + await self._reader.readline()
 
     async def readexactly(self, size: int) -> bytes:
         if size > limits.MESSAGE_BYTES:
             raise ValueError(size)
         return await self._reader.readexactly(size)
 
+    async def event(self) -> Event | None:
+        try:
+            event = await async_read_event(cast(asyncio.StreamReader, self))
+        except (EOFError, KeyError, TypeError, AttributeError, RecursionError):
+            return None
+        return event if event and isinstance(event.data, dict) else None
+
 
 async def converse(service: Service, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-    """Answer one client's events, until it leaves or sends something that is not an event."""
+    """Answer one client's events, until it leaves, stalls within one, or sends something that is not one."""
+    timeout = service.settings.timeout
     try:
-        while event := await _next_event(reader):
+        while first := await reader.read(1):  # Between events, a client may stay as long as it likes.
+            if not (event := await asyncio.wait_for(_EventReader(reader, first).event(), timeout)):
+                break
             for reply in await _replies(service, event):
-                await async_write_event(reply.event(), writer)
+                await asyncio.wait_for(async_write_event(reply.event(), writer), timeout)
             await asyncio.sleep(0)  # Events already buffered must not keep other callers waiting.
-    except (ConnectionError, asyncio.CancelledError):
-        pass  # The client or the server has gone.
+    except (OSError, asyncio.CancelledError):
+        writer.transport.abort()  # The client has gone or stalled, or the server is stopping.
     finally:
         writer.close()
-
-
-async def _next_event(reader: asyncio.StreamReader) -> Event | None:
-    try:
-        event = await async_read_event(cast(asyncio.StreamReader, _BoundedReader(reader)))
-    except (EOFError, KeyError, TypeError, AttributeError, RecursionError):
-        return None
-    return event if event and isinstance(event.data, dict) else None
 
 
 async def _replies(service: Service, event: Event) -> list[Eventable]:

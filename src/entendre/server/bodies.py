@@ -64,11 +64,11 @@ async def read_body(scope: Scope, receive: Receive, limit: int) -> bytes:
             raise _too_large(limit)
     message = await receive()
     body: bytes = message.get("body", b"")
-    whole = len(body) < _SMALL and not message.get("more_body")
+    whole = 0 < len(body) < _SMALL and not message.get("more_body")
     if whole and body.count(b"[") + body.count(b"{") <= limits.REQUEST_DEPTH:
         return body
     gauge, pieces, size = Gauge(), [], 0
-    while True:
+    while message["type"] == "http.request":
         pieces.append(message.get("body", b""))
         size += len(pieces[-1])
         if size > limit:
@@ -77,6 +77,7 @@ async def read_body(scope: Scope, receive: Receive, limit: int) -> bytes:
         if not message.get("more_body"):
             return b"".join(pieces)
         message = await receive()
+    raise RefusedError(408, "the connection ended before the body did")
 
 
 def decode(body: bytes, decoder: msgspec.json.Decoder[Shape]) -> Shape:

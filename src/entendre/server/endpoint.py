@@ -1,4 +1,4 @@
-"""The routes that parse, as bare ASGI: a framework's request objects would cost more than the parse."""
+"""What the routes behind the token share, as bare ASGI, and `/parse` itself."""
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator
@@ -16,7 +16,6 @@ from entendre.server.bodies import RefusedError, decode, read_body
 from entendre.server.service import Question, Service
 
 _JSON = (b"content-type", b"application/json")
-_CHALLENGE = (b"www-authenticate", b"Bearer")
 _READINGS_AT_ONCE = 128  # of a batch, between which other callers have their turn
 
 encode = msgspec.json.Encoder().encode
@@ -30,9 +29,10 @@ class Failure(msgspec.Struct):
 
 
 class Endpoint(ABC):
-    """A route that takes JSON by POST, and answers with JSON or with the cause of its refusal."""
+    """A route that answers with JSON, or with the cause of its refusal."""
 
     path: ClassVar[str]
+    method: ClassVar[str] = "POST"
 
     def __init__(self, service: Service) -> None:
         self.service = service
@@ -49,6 +49,8 @@ class Endpoint(ABC):
         started, status = perf_counter(), 500
         try:
             try:
+                if scope["method"] != self.method:
+                    raise RefusedError(405, f"this route takes {self.method}; see /docs")
                 body, status = await self.reply(scope, receive), 200
             except (RefusedError, EntendreError) as error:
                 status = error.status if isinstance(error, RefusedError) else 422
@@ -56,13 +58,16 @@ class Endpoint(ABC):
             if isinstance(body, bytes):
                 headers = [_JSON, (b"content-length", b"%d" % len(body))]
                 if status == 401:
-                    headers.append(_CHALLENGE)
+                    headers.append((b"www-authenticate", b"Bearer"))
+                elif status == 405:
+                    headers.append((b"allow", self.method.encode()))
                 await send({"type": "http.response.start", "status": status, "headers": headers})
                 await send({"type": "http.response.body", "body": body})
             else:
                 await StreamingResponse(body, media_type="application/json")(scope, receive, send)
         finally:
-            self.service.metrics.count_request(self.path, status, perf_counter() - started)
+            if scope["method"] == self.method == "POST":
+                self.service.metrics.count_request(self.path, status, perf_counter() - started)
 
 
 def authorise(service: Service, scope: Scope, in_body: str | None = None) -> None:

@@ -24,7 +24,7 @@ from entendre.records import Result
 from entendre.server.live import LiveModel
 
 _ROUTES = ("/parse", "/model/parse", "/playground/parse", "wyoming")
-_STATUSES = (200, 400, 401, 413, 422, 500)
+_STATUSES = (200, 400, 401, 408, 413, 422, 500)
 _OUTCOMES = ("understood", "out_of_scope", "refused")
 _SECONDS = (0.0001, 0.00025, 0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.1, 0.5, 2.5, 10.0)
 _CONFIDENCES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)

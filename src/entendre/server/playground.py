@@ -1,11 +1,10 @@
-"""The playground: its files, and the route that draws a reading for it."""
+"""The playground: its files, and the routes that it calls."""
 
 from importlib.resources import files
 from typing import Any
 
 import msgspec
-from fastapi import FastAPI, HTTPException, Request, Response
-from fastapi.responses import JSONResponse
+from fastapi import FastAPI, HTTPException, Response
 from starlette.types import Receive, Scope
 
 from entendre import limits
@@ -13,7 +12,7 @@ from entendre.drawing import STYLE, reading_html
 from entendre.errors import EntendreError
 from entendre.server.bodies import decode, read_body
 from entendre.server.endpoint import Endpoint, authorise, encode
-from entendre.server.service import Question, Service
+from entendre.server.service import Question
 from entendre.words.recognisers import as_asr
 
 _HEADERS = {
@@ -48,6 +47,24 @@ class Draw(Endpoint):
         return encode({"result": result, "html": reading_html(result)})
 
 
+class About(Endpoint):
+    """What the page shows of the model."""
+
+    path, method = "/playground/model", "GET"
+
+    async def reply(self, scope: Scope, receive: Receive) -> bytes:
+        authorise(self.service, scope)
+        model, settings = self.service.live.model, self.service.settings
+        expected = [
+            name + suffix
+            for name, attribute in model.attributes.items()
+            for suffix in ("", *(f"/{specifier}" for specifier in attribute.specifiers if specifier))
+        ]
+        facts = {"name": settings.model.stem, "language": model.language, "examples": settings.examples}
+        counts = {"intents": len(model.intents), "attributes": len(model.attributes)}
+        return encode(facts | counts | {"expected": expected})
+
+
 def _recogniser_output(pasted: Any) -> dict[str, Any]:
     if found := as_asr(pasted):
         return found
@@ -70,7 +87,7 @@ def page(content: str, media_type: str) -> Response:
     return Response(content, media_type=media_type, headers=_HEADERS)
 
 
-def add_page(app: FastAPI, service: Service) -> None:
+def add_page(app: FastAPI) -> None:
     """Serve the playground at `/`."""
     folder = files("entendre.server") / "static"
     contents = {name: (folder / name).read_text("utf-8") for name in ("index.html", *_MEDIA_TYPES)}
@@ -79,19 +96,6 @@ def add_page(app: FastAPI, service: Service) -> None:
     @app.get("/")
     async def index() -> Response:
         return page(contents["index.html"], "text/html")
-
-    @app.get("/playground/model")
-    async def about(request: Request) -> Response:
-        authorise(service, request.scope)
-        model, settings = service.live.model, service.settings
-        expected = [
-            name + suffix
-            for name, attribute in model.attributes.items()
-            for suffix in ("", *(f"/{specifier}" for specifier in attribute.specifiers if specifier))
-        ]
-        facts = {"name": settings.model.stem, "language": model.language, "examples": settings.examples}
-        counts = {"intents": len(model.intents), "attributes": len(model.attributes)}
-        return JSONResponse(facts | counts | {"expected": expected})
 
     @app.get("/playground/{name}")
     async def asset(name: str) -> Response:

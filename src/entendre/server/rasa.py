@@ -38,7 +38,32 @@ class RasaMessage(msgspec.Struct):
     token: str | None = None
 
 
-class RasaParse(Endpoint):
+class _RasaEndpoint(Endpoint):
+    def failure(self, status: int, cause: str) -> dict[str, Any]:
+        reason = "NotAuthenticated" if status == 401 else HTTPStatus(status).phrase.replace(" ", "")
+        return {
+            "version": __version__,
+            "status": "failure",
+            "message": cause,
+            "reason": reason,
+            "details": {},
+            "help": None,
+            "code": status,
+        }
+
+
+class Status(_RasaEndpoint):
+    """The model in service."""
+
+    path, method = "/status", "GET"
+
+    async def reply(self, scope: Scope, receive: Receive) -> bytes:
+        authorise(self.service, scope)
+        model = {"model_file": self.service.settings.model.name, "model_id": self.service.live.model.checksum}
+        return encode(model | {"num_active_training_jobs": 0})
+
+
+class RasaParse(_RasaEndpoint):
     """A message in; its intent and entities out."""
 
     path = "/model/parse"
@@ -61,23 +86,6 @@ class RasaParse(Endpoint):
         result = await self.service.answer(question, len(body), model)
         return encode(to_rasa(result, model, keep_intent=self.service.settings.rasa_keep_intent))
 
-    def failure(self, status: int, cause: str) -> dict[str, Any]:
-        return failure(status, cause)
-
-
-def failure(status: int, cause: str) -> dict[str, Any]:
-    """An error, in Rasa's shape."""
-    reason = "NotAuthenticated" if status == 401 else HTTPStatus(status).phrase.replace(" ", "")
-    return {
-        "version": __version__,
-        "status": "failure",
-        "message": cause,
-        "reason": reason,
-        "details": {},
-        "help": None,
-        "code": status,
-    }
-
 
 def to_rasa(result: Result, model: Model, *, keep_intent: bool = False) -> dict[str, Any]:
     """A result, as Rasa's `/model/parse` gives it."""
@@ -90,7 +98,7 @@ def to_rasa(result: Result, model: Model, *, keep_intent: bool = False) -> dict[
         _entity(segment, result, model) | ({"group": groups[index]} if index in groups else {})
         for index, segment in enumerate(result.segments)
     ]
-    return _reply(result.text, ranking[:_RANKED], entities)
+    return _reply(result.text, ranking[:_RANKED], entities) | _selection(_name(result), result.confidence)
 
 
 def _reply(text: str, ranking: list[tuple[str, float]], entities: list[dict[str, Any]]) -> dict[str, Any]:
@@ -104,17 +112,35 @@ def _reply(text: str, ranking: list[tuple[str, float]], entities: list[dict[str,
     }
 
 
+def _name(reading: Result) -> str:
+    return "+".join(dict.fromkeys(frame.name for frame in reading.frames)) or reading.intent or ""
+
+
+def _in_rules(name: str) -> str:
+    """A bot's rules know the retrieval intent `faq/hours` as `faq`."""
+    return "+".join(dict.fromkeys(part.partition("/")[0] for part in name.split("+")))
+
+
+def _selection(name: str, confidence: float) -> dict[str, Any]:
+    """For a retrieval intent, where Rasa's `utter_faq` looks for the response to give."""
+    chosen = {part.partition("/")[0]: part for part in reversed(name.split("+")) if "/" in part}
+    selector: dict[str, Any] = {"all_retrieval_intents": list(chosen)}
+    for intent, key in chosen.items():
+        scored = {"intent_response_key": key, "confidence": confidence}
+        selector[intent] = {"response": scored | {"utter_action": f"utter_{key}"}, "ranking": [scored]}
+    return {"response_selector": selector} if chosen else {}
+
+
 def _ranking(result: Result, model: Model) -> list[tuple[str, float]]:
     """Each intent with the summed confidence of its readings. None outranks the best reading's."""
     totals: dict[str, float] = defaultdict(float)
     for reading in (result, *(result.alternatives or ())):
         if reading.intent:
-            names = dict.fromkeys(frame.name for frame in reading.frames)
-            totals["+".join(names) or reading.intent] += reading.confidence
+            totals[_in_rules(_name(reading))] += reading.confidence
     ceiling = min(1.0, next(iter(totals.values()))) if result.intent else 1.0
-    ranking = [(name, min(total, ceiling)) for name, total in totals.items()]
-    ranking += [(name, 0.0) for name in model.intents[:_RANKED] if name not in totals]
-    return sorted(ranking, key=lambda pair: -pair[1])
+    for name in model.intents[:_RANKED]:
+        totals.setdefault(_in_rules(name), 0.0)
+    return sorted(((name, min(total, ceiling)) for name, total in totals.items()), key=lambda pair: -pair[1])
 
 
 def _prefix(segment: Segment) -> str:
@@ -172,7 +198,7 @@ def _pressed(text: str, button: re.Match[str]) -> dict[str, Any]:
     try:
         slots = msgspec.json.decode(payload)
     except msgspec.DecodeError:
-        return _reply(text, [(FALLBACK, 1.0), (intent, confidence)], [])
+        return _reply(text, [(FALLBACK, 1.0), (_in_rules(intent), confidence)], [])
     start = text.find("{")
     span = {"start": start, "end": start + len(button[3] or ""), "extractor": "RegexMessageHandler"}
     entities = [
@@ -180,4 +206,4 @@ def _pressed(text: str, button: re.Match[str]) -> dict[str, Any]:
         for name, values in slots.items()
         for value in (values if isinstance(values, list) else [values])
     ]
-    return _reply(text, [(intent, confidence)], entities)
+    return _reply(text, [(_in_rules(intent), confidence)], entities) | _selection(intent, confidence)

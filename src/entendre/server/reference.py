@@ -14,6 +14,7 @@ from entendre.server.service import Question
 _REFUSALS = {
     "400": "The body is not JSON.",
     "401": "The token is missing or wrong.",
+    "408": "The request did not arrive in time.",
     "413": "The body or the batch is too large.",
     "422": "The request is not a valid record, or is past a limit.",
 }

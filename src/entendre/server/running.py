@@ -14,11 +14,12 @@ from threading import Event
 from typing import Any
 
 from entendre.errors import EntendreError
+from entendre.server.connections import GRACE_SECONDS
 from entendre.server.live import POLL_SECONDS, LiveModel
+from entendre.server.log import Log
 from entendre.server.metrics import shared_table
-from entendre.server.service import append
 from entendre.server.settings import Settings
-from entendre.server.worker import GRACE_SECONDS, Worker
+from entendre.server.worker import Worker
 
 _notes = logging.getLogger("entendre")
 
@@ -35,10 +36,10 @@ def serve(settings: Settings, on_ready: Callable[[str], object] = lambda url: No
         if settings.wyoming_port is not None:
             wyoming = stack.enter_context(_bind(settings.wyoming_address, settings.wyoming_port))
         live = LiveModel(settings.model, settings.context)
-        append(settings, b"")
+        log = Log(settings.log) if settings.log else None
         for bound in filter(None, (web, wyoming)):
             _listen(bound)
-        worker = Worker(settings, live, shared_table(settings.workers), web, wyoming)
+        worker = Worker(settings, live, shared_table(settings.workers), log, web, wyoming)
 
         def ready() -> None:
             _announce(settings, web, wyoming)

@@ -1,9 +1,6 @@
 """What every protocol shares: the model, the default context, the token, the counts and the log."""
 
 import asyncio
-import gzip
-import logging
-import os
 from collections.abc import Sequence
 from hashlib import sha256
 from hmac import compare_digest
@@ -12,7 +9,6 @@ from typing import Annotated
 
 import msgspec
 from msgspec import Meta, field
-from msgspec.structs import asdict, replace
 
 from entendre import limits
 from entendre.api import Model
@@ -21,6 +17,7 @@ from entendre.model.turns import Evidence
 from entendre.records import Record, Result
 from entendre.server.gathering import Gatherer
 from entendre.server.live import LiveModel
+from entendre.server.log import Log
 from entendre.server.metrics import Metrics
 from entendre.server.settings import Settings
 
@@ -38,13 +35,13 @@ class Question(Record):
 class Service:
     """One worker's parser. Long work goes to a thread, so that it holds up no other caller."""
 
-    def __init__(self, settings: Settings, live: LiveModel, metrics: Metrics) -> None:
+    def __init__(self, settings: Settings, live: LiveModel, metrics: Metrics, log: Log | None) -> None:
         self.settings = settings
         self.live = live
         self.metrics = metrics
         self._light_bytes = _LIGHT_BYTES - len(msgspec.json.encode(settings.context))
         self._gatherer = Gatherer(self._parse)
-        self._log_works = True
+        self._log = log
 
     def accepts(self, token: str) -> bool:
         """Whether this is the server's token. Comparing digests hides its length too."""
@@ -60,8 +57,8 @@ class Service:
         self.metrics.count_turn(outcome)
         if isinstance(outcome, EntendreError):
             raise outcome
-        if self.settings.log and logged:
-            self._log([(question, outcome)])
+        if self._log and logged:
+            self._log.add([(question, outcome)])
         return outcome
 
     async def answer_many(self, questions: Sequence[Question], model: Model) -> list[Result | EntendreError]:
@@ -69,9 +66,9 @@ class Service:
         outcomes = await asyncio.to_thread(self._parse, [(question, model) for question in questions])
         for outcome in outcomes:
             self.metrics.count_turn(outcome)
-        if self.settings.log:
+        if self._log:
             pairs = zip(questions, outcomes, strict=True)
-            self._log([(question, result) for question, result in pairs if isinstance(result, Result)])
+            self._log.add((question, result) for question, result in pairs if isinstance(result, Result))
         return outcomes
 
     def _parse(self, asked: Sequence[tuple[Question, Model]]) -> list[Result | EntendreError]:
@@ -81,33 +78,3 @@ class Service:
             questions = [question for question, _ in alike]
             outcomes += model.parse_many(questions, context=context, nbest=nbest, evidence=evidence, errors="yield")
         return outcomes
-
-    def _log(self, pairs: Sequence[tuple[Question, Result]]) -> None:
-        records = (
-            asdict(replace(result, alternatives=msgspec.UNSET)) | {"asr": question.asr or msgspec.UNSET}
-            for question, result in pairs
-        )
-        lines = msgspec.json.Encoder().encode_lines(
-            {key: value for key, value in record.items() if value is not msgspec.UNSET} for record in records
-        )
-        try:
-            append(self.settings, lines)
-            self._log_works = True
-        except EntendreError as error:  # A full disk costs the log its lines, and callers nothing.
-            if self._log_works:
-                logging.getLogger("entendre").warning(str(error))
-            self._log_works = False
-
-
-def append(settings: Settings, lines: bytes) -> None:
-    """Add to the log in one write, which other workers cannot split. Opening it anew lets it be rotated."""
-    if settings.log is None:
-        return
-    try:
-        with open(settings.log, "ab", 0, opener=lambda path, flags: os.open(path, flags, 0o600)) as log:
-            log.write(gzip.compress(lines) if settings.log.suffix == ".gz" else lines)
-    except OSError as error:
-        raise EntendreError(
-            f"the log cannot be written ({error.strerror}); check its folder and free space",
-            str(settings.log),
-        ) from None

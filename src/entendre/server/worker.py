@@ -9,42 +9,17 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
-from types import FrameType
 from typing import Any
-
-import uvicorn
-from starlette.types import ASGIApp
 
 from entendre import limits
 from entendre.server.app import create_app
 from entendre.server.assistant import converse
+from entendre.server.connections import HttpServer
 from entendre.server.live import POLL_SECONDS, LiveModel
+from entendre.server.log import Log
 from entendre.server.metrics import Metrics
 from entendre.server.service import Service
 from entendre.server.settings import Settings
-
-GRACE_SECONDS = 10  # for requests under way to finish, once told to stop
-
-
-class HttpServer(uvicorn.Server):
-    """Uvicorn, set up to spend nothing on a request and to write nothing of it."""
-
-    def __init__(self, app: ASGIApp) -> None:
-        super().__init__(
-            uvicorn.Config(
-                app,
-                ws="none",
-                access_log=False,  # A query may hold the token.
-                log_level="error",
-                proxy_headers=False,
-                server_header=False,
-                timeout_graceful_shutdown=GRACE_SECONDS,
-            )
-        )
-
-    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        """Stop in good order. Uvicorn would then raise the signal again, and so report a failure."""
-        self.should_exit = True
 
 
 @dataclass
@@ -54,12 +29,13 @@ class Worker:
     settings: Settings
     live: LiveModel
     counts: Any
+    log: Log | None
     web: socket.socket
     wyoming: socket.socket | None
 
     def run(self, index: int, ready: Callable[[], object]) -> None:
         """Serve until told to stop, or until the supervisor is gone."""
-        service = Service(self.settings, self.live, Metrics(self.counts, index, self.live))
+        service = Service(self.settings, self.live, Metrics(self.counts, index, self.live), self.log)
         supervisor = multiprocessing.parent_process() if self.settings.workers > 1 else None
 
         async def watch() -> None:
@@ -82,5 +58,5 @@ class Worker:
                 assistant.close()
 
         sys.setswitchinterval(0.0005)  # A thread busy with a batch soon gives way to the event loop.
-        server = HttpServer(create_app(service, lifespan))
+        server = HttpServer(create_app(service, lifespan), self.settings.timeout)
         server.run([self.web])
