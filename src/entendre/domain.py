@@ -79,3 +79,4 @@ class Corpus(Struct, kw_only=True):
     domain: Domain = field(default_factory=Domain)
     notes: list[str] = []
     places: dict[str, str] = {}  # where each attribute is declared
+    includes: list[str] = []  # the domain files read, of which some may hold no example

@@ -19,8 +19,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
             with given.open("wb") as stream:  # A pipe or a device is written to, never replaced.
                 yield stream
             return
-        target = given.resolve()
-        draft = target.with_name(f".{target.name[:100]}.{secrets.token_hex(4)}.part")
+        target = Path(os.path.realpath(given))  # `resolve` raises on a link that loops.
+        draft = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
         try:
             with draft.open("xb") as stream:
                 if target.exists():
@@ -34,7 +34,5 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise EntendreError(
-            f"cannot be written ({error.strerror}); check the folder, its permissions and free space",
-            str(path),
-        ) from None
+        problem = f"cannot be written ({error.strerror}); check the folder, its permissions and free space"
+        raise EntendreError(problem, str(path)) from None

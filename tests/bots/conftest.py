@@ -2,7 +2,7 @@ from textwrap import dedent
 
 import pytest
 
-from entendre.formats.bots import read_bot
+from entendre.formats import read
 
 
 @pytest.fixture
@@ -19,4 +19,4 @@ def write(tmp_path):
 @pytest.fixture
 def domain(write):
     """Reads a domain whose given text starts on line 3."""
-    return lambda text: read_bot(write("bot.yml", "format: 1\nlanguage: en\n" + dedent(text).lstrip("\n")))
+    return lambda text: read(write("bot.yml", "format: 1\nlanguage: en\n" + dedent(text).lstrip("\n")))

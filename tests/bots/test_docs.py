@@ -10,16 +10,17 @@ from pathlib import Path
 import jsonschema
 import pytest
 import yaml
-from typer.testing import CliRunner
+from click.testing import CliRunner
 
 import entendre
 from entendre.checking import check
 from entendre.cli import app
 from entendre.formats import read
-from entendre.formats.bots import domain_schema, read_bot, write_starter
+from entendre.formats.bots import write_starter
 from entendre.formats.bots.declarations import ATTRIBUTE_KEYS
-from entendre.formats.bots.domain_file import KEYS
 from entendre.formats.bots.examples import GROUP_KEYS
+from entendre.formats.bots.schema import domain_schema
+from entendre.formats.keys import DOMAIN_KEYS
 from entendre.formats.markup import parse_markup
 from entendre.hotel import domain_path
 
@@ -60,7 +61,7 @@ def test_the_references_examples_are_read_and_fit_the_schema(text, write):
     for name in ("contacts.txt", "hotel.lp", "shared.yml", "intents/a.yml"):
         write(name, "examples: [a]")
     write("stations.csv", "name,short name,code\nLyon Part-Dieu,Part-Dieu,LPD")
-    corpus = read_bot(write("bot.yml", text if "format:" in text else f"format: 1\nlanguage: en\n{text}"))
+    corpus = read(write("bot.yml", text if "format:" in text else f"format: 1\nlanguage: en\n{text}"))
     assert corpus.records or corpus.domain.attributes or corpus.domain.frames
     assert corpus.notes == []
 
@@ -81,10 +82,10 @@ def test_the_references_markup_is_valid():
 def test_the_schema_and_the_reference_have_every_key():
     schema = domain_schema()
     jsonschema.Draft7Validator.check_schema(schema)
-    assert set(schema["properties"]) == set(KEYS)
+    assert set(schema["properties"]) == set(DOMAIN_KEYS)
     assert set(schema["properties"]["attributes"]["additionalProperties"]["properties"]) == set(ATTRIBUTE_KEYS)
     assert set(schema["definitions"]["examples"]["anyOf"][1]["properties"]) == set(GROUP_KEYS)
-    assert [key for key in (*KEYS, *ATTRIBUTE_KEYS, *GROUP_KEYS) if f"`{key}`" not in REFERENCE] == []
+    assert [key for key in (*DOMAIN_KEYS, *ATTRIBUTE_KEYS, *GROUP_KEYS) if f"`{key}`" not in REFERENCE] == []
 
 
 def test_the_schema_takes_our_domains_and_refuses_a_slip(tmp_path):

@@ -7,7 +7,8 @@ from msgspec import UNSET
 
 from entendre.domain import Attribute, ElementType, Entry, Rules, SpecifierRule
 from entendre.errors import EntendreError
-from entendre.formats.bots import read_bot, write_starter
+from entendre.formats import read
+from entendre.formats.bots import write_starter
 
 
 def values(corpus, name="a"):
@@ -108,8 +109,11 @@ def test_frames_and_rules_are_read_with_their_places(domain, write):
         ("intent: {}", 3, "did you mean 'intents'"),
         ("attributes:\n  a:\n    valeus: [x]", 5, "did you mean 'values'"),
         ("attributes:\n  a: {type: numbre}", 4, "did you mean 'number'"),
-        ("attributes:\n  a:\n    patterns:\n      - (?=x)", 6, "bad pattern"),
+        ("attributes:\n  a:\n    patterns:\n      - (?=x)", 6, "is faulty"),
         ("attributes:\n  a: {}\n  a: {}", 5, "duplicate name 'a', first on line 4"),
+        ("attributes:\n  a:\n    values: Lyon, Nice", 5, "these values as one"),
+        ("attributes:\n  a:\n    values:\n      Lyon\n      Nice", 6, "joins these lines"),
+        ("intents:\n  a:\n    hello\n    hi there", 5, "joins these lines"),
         ("attributes:\n  a: [x]", 4, "values"),
         ("attributes:\n  a: {open: maybe}", 4, "true or false"),
         ("attributes:\n  a: {everywhere: true}", 4, "no type"),
@@ -151,7 +155,7 @@ def test_a_fault_names_its_line(domain, text, line, said):
 )
 def test_format_and_language_are_required(write, text, said):
     with pytest.raises(EntendreError, match=said):
-        read_bot(write("bot.yml", text))
+        read(write("bot.yml", text))
 
 
 def test_aliases_work_but_cannot_exhaust_memory(domain):
@@ -176,7 +180,14 @@ def test_included_files_add_up_and_count_once(domain, write, tmp_path):
     corpus = domain("include: [shared.yml, more]\nattributes: {a: {values: [{x: ex}, y]}}\nintents: {i: [three]}")
     assert corpus.domain.attributes["a"] == Attribute(values=[Entry("x", ["ex"]), Entry("y")], open=True)
     assert [record.text for record in corpus.records] == ["one", "two", "three"]
-    assert read_bot(tmp_path) == corpus
+    assert read(tmp_path) == corpus
+
+
+def test_an_included_file_may_give_the_region(domain, write):
+    path = write("a.yml", "language: en-GB")
+    corpus = domain("include: a.yml\nexamples:\n  - text: one long\n      line")
+    assert (corpus.domain.language, corpus.records[0].text) == ("en-GB", "one long line")
+    assert str(path) in corpus.includes
 
 
 def test_included_files_must_agree_and_form_no_cycle(domain, write):
@@ -215,7 +226,7 @@ def test_lists_come_from_lines_and_named_columns(domain, write):
     [
         (b"Lyon\nNice\n", "csv:1: found no header"),
         (b"value\nLyon\nSmith, Jo\n", "csv:3: .*more cells"),
-        (b'value\n"Lyon\nNice\n', "csv:2: not valid CSV"),
+        (b'value\n"Lyon\nNice\n', "csv:2: not a valid row"),
         (b"value\nS\xe8te\n", "csv:2: .*--encoding"),
     ],
 )
@@ -264,6 +275,6 @@ _PLACES = {
 def test_any_yaml_is_read_or_refused_with_a_place(write, format, data):
     path = write("bot.yml", data.draw(st.sampled_from(_PLACES[format])) % data.draw(_TREES))
     try:
-        assert all(record.place for record in read_bot(path, format=format).records)
+        assert all(record.place for record in read(path, format=format).records)
     except EntendreError as error:
         assert error.place

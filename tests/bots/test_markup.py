@@ -4,7 +4,9 @@ from hypothesis import strategies as st
 from msgspec import UNSET
 
 from entendre.errors import EntendreError
-from entendre.formats.markup import escape, parse_markup, parse_pieces, to_markup
+from entendre.formats.markup import parse_markup, to_markup
+from entendre.formats.markup.syntax import parse_pieces
+from entendre.formats.markup.writing import escape
 from entendre.records import Element, Frame, Record, Segment
 
 

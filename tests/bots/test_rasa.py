@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from entendre.domain import Attribute, Entry
 from entendre.errors import EntendreError
-from entendre.formats.bots import read_bot
+from entendre.formats import read
 from entendre.formats.markup import to_markup
 
 YAML = """
@@ -88,7 +88,7 @@ def nlu(write):
 )
 def test_the_three_formats_give_one_bot(write, name, text, line):
     write("data/cities.txt", "Lyon\n")
-    corpus = read_bot(write(f"data/{name}", text))
+    corpus = read(write(f"data/{name}", text))
     assert [(record.intent, to_markup(record)) for record in corpus.records] == [
         ("fly", "to [NYC](city=New York)"),
         ("fly", "from [the big apple](city/from=New York) on [AF12](flight)"),
@@ -107,42 +107,42 @@ def test_decomposed_accents_do_not_move_a_span(write, start, end):
     entity = {"start": start, "end": end, "entity": "city", "value": "Se\u0300te"}
     example = {"text": "a\u0300 Se\u0300te ce soir", "intent": "i", "entities": [entity]}
     path = write("nlu.json", json.dumps({"rasa_nlu_data": {"common_examples": [example]}}))
-    assert to_markup(read_bot(path).records[0]) == "à [Sète](city) ce soir"
+    assert to_markup(read(path).records[0]) == "à [Sète](city) ce soir"
 
 
 def test_a_group_is_a_nested_frame(nlu):
     line = '[2]{"entity": "n", "group": "1"} [ham]{"entity": "t", "group": 1}, [1]{"entity": "n", "group": "2"}'
-    assert to_markup(read_bot(nlu(line)).records[0]) == "[[2](n) [ham](t)](@group), [[1](n)](@group)"
+    assert to_markup(read(nlu(line)).records[0]) == "[[2](n) [ham](t)](@group), [[1](n)](@group)"
 
 
 def test_two_intents_are_two_frames_each_with_its_entities(nlu):
     more = "- intent: fly\n  examples: |\n    - to [Nice](city)\n"
-    record = read_bot(nlu("hi, to [Lyon](city)", intent="greet+fly", more=more)).records[0]
+    record = read(nlu("hi, to [Lyon](city)", intent="greet+fly", more=more)).records[0]
     assert record.intent == "greet"
     assert [(frame.name, len(frame.elements)) for frame in record.frames] == [("greet", 0), ("fly", 1)]
 
 
 def test_words_may_have_two_labels(nlu):
-    record = read_bot(nlu('[Lyon][{"entity": "a"}, {"entity": "b"}]')).records[0]
+    record = read(nlu('[Lyon][{"entity": "a"}, {"entity": "b"}]')).records[0]
     assert (record.text, [segment.attribute for segment in record.segments]) == ("Lyon", ["a", "b"])
 
 
 def test_stray_brackets_stay_text_with_one_note(nlu):
-    corpus = read_bot(nlu("[Lyon] (city)", "a] (b|c) {d}"))
+    corpus = read(nlu("[Lyon] (city)", "a] (b|c) {d}"))
     assert [record.text for record in corpus.records] == ["[Lyon] (city)", "a] (b|c) {d}"]
     assert len(corpus.notes) == 1
 
 
 def test_a_synonym_goes_only_to_the_entity_that_has_its_value(nlu):
     more = "- synonym: April\n  examples: |\n    - APR\n"
-    corpus = read_bot(nlu("in [april](month)", "the [APR](rate)", more=more))
+    corpus = read(nlu("in [april](month)", "the [APR](rate)", more=more))
     assert corpus.domain.attributes == {"month": Attribute(values=[Entry("April", ["APR"])], open=True)}
 
 
 def test_what_is_not_carried_over_is_listed(nlu):
     more = "- regex: a\n  examples: |\n    - (?<=x)y\n- lookup: planets\n  examples: |\n    - Mars\n"
-    first, second = read_bot(nlu("[x](a)", more=more)).notes
-    assert "nlu.yml:5: not carried over: the regex '(?<=x)y'" in first
+    first, second = read(nlu("[x](a)", more=more)).notes
+    assert "nlu.yml:5: not carried over: the pattern '(?<=x)y'" in first
     assert "nlu.yml:8: not carried over: the lookup 'planets'" in second
 
 
@@ -153,9 +153,9 @@ def test_a_project_folder_gives_its_language_and_ducklings_entities(nlu, write, 
     write("data/stories.yml", "version: '3.1'\nstories:\n- story: s\n")
     write("tests/nlu.yml", "nlu:\n- intent: held_out\n  examples: |\n    - never\n")
     write("deploy/chart.yml", "image: {{ not yaml }\n")
-    corpus = read_bot(tmp_path)
+    corpus = read(tmp_path)
     assert ([record.intent for record in corpus.records], corpus.domain.language) == (["i"], "fr")
-    assert "folder above" in read_bot(tmp_path / "data").notes[-1]
+    assert "folder above" in read(tmp_path / "data").notes[-1]
     typed = Attribute(open=True, everywhere=True)
     assert corpus.domain.attributes == {
         "time": replace(typed, type="datetime"),
@@ -172,14 +172,44 @@ def test_a_labelled_entity_is_not_ducklings_if_the_pipeline_has_none(nlu, write,
     nlu("at [teatime](time)")
     write("config.yml", "pipeline:\n- name: DIETClassifier\n")
     write("domain.yml", "entities: [time]\n")
-    assert read_bot(tmp_path).domain.attributes == {}
+    assert read(tmp_path).domain.attributes == {}
 
 
-def test_other_files_are_no_bot(write, tmp_path):
-    assert read_bot(write("notes.md", "## Notes\n- a")) is None
-    assert read_bot(write("data.json", '{"text": "a"}')) is None
-    write("compose.yml", "version: '3'\nservices: {}")
-    assert read_bot(tmp_path) is None
+def test_other_tools_files_are_passed_over(nlu, write, tmp_path):
+    nlu("hello")
+    write("notes.md", "## Notes\n- a")
+    write("package.json", '{"text": "a"}')
+    write("travis.yml", "language: python")
+    write("chart/role.yml", "rules:\n  {{- toYaml .Values.rules }}\n- a: [")
+    corpus = read(tmp_path)
+    assert ([record.text for record in corpus.records], corpus.domain.language) == (["hello"], None)
+
+
+def test_the_language_is_that_of_the_usual_configuration(nlu, write, tmp_path):
+    nlu("bonjour")
+    write("config.yml", "language: fr_core_news_sm")
+    write("config_de.yml", "language: de")
+    assert read(tmp_path).domain.language == "fr"
+
+
+def test_a_plus_that_joins_no_two_names_is_part_of_one(nlu):
+    assert read(nlu("hi", intent="ask_c++")).records[0].intent == "ask_c++"
+
+
+def test_an_emoji_may_be_escaped_as_in_json(write):
+    path = write("nlu.yml", r'nlu: [{intent: i, examples: "- yes \uD83D\uDE00"}]')
+    assert read(path).records[0].text == "yes 😀"
+
+
+def test_no_markdown_example_is_lost_unsaid(write):
+    corpus = read(write("nlu.md", "## intent:a\n- 1\n### more\n- 2 <!--\n### intent:b\n- 3\n## intnet:c\n- 4"))
+    assert [(record.intent, record.text[0]) for record in corpus.records] == [("a", "1"), ("a", "2"), ("b", "3")]
+    assert "nlu.md:7: skipped" in corpus.notes[0]
+
+
+def test_the_oldest_json_lists_examples_apart(write):
+    data = {"intent_examples": [{"text": "a", "intent": "i"}], "common_examples": [{"text": "b", "intent": "i"}]}
+    assert [record.text for record in read(write("a.json", json.dumps({"rasa_nlu_data": data}))).records] == ["b", "a"]
 
 
 @pytest.mark.parametrize(
@@ -193,7 +223,7 @@ def test_other_files_are_no_bot(write, tmp_path):
 )
 def test_a_fault_names_its_line(write, name, text, said):
     with pytest.raises(EntendreError, match=said):
-        read_bot(write(name, text))
+        read(write(name, text))
 
 
 _SIGNS = [*'[](){}:+"a \n', "\n## intent:", "\n## lookup:", "\n## regex:", "\n- ", "<!--", '{"entity": "a"}']
@@ -203,6 +233,6 @@ _SIGNS = [*'[](){}:+"a \n', "\n## intent:", "\n## lookup:", "\n## regex:", "\n- 
 @given(st.lists(st.sampled_from(_SIGNS)))
 def test_any_markdown_is_read_or_refused_with_a_place(write, signs):
     try:
-        assert all(record.place for record in read_bot(write("a.md", "## intent:i\n- " + "".join(signs))).records)
+        assert all(record.place for record in read(write("a.md", "## intent:i\n- " + "".join(signs))).records)
     except EntendreError as error:
         assert error.place

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from entendre.domain import Attribute, Corpus, Domain, Entry
 from entendre.errors import EntendreError
-from entendre.formats.bots import read_bot, write_domain
+from entendre.formats import read
+from entendre.formats.bots import write_domain
 from entendre.formats.bots.writer import meaning
 from entendre.formats.markup import parse_markup
 from entendre.hotel import domain_path
@@ -17,20 +18,35 @@ ENGLISH = Domain(language="en")
 
 def again(corpus, folder):
     notes = write_domain(corpus, folder / "out.yml")
-    return read_bot(folder / "out.yml"), notes
+    return read(folder / "out.yml"), notes
 
 
 def test_the_hotel_domain_survives(tmp_path):
-    corpus = read_bot(domain_path("fr"))
-    read, notes = again(corpus, tmp_path)
-    assert replace(read.domain, rules=[]) == replace(corpus.domain, rules=[])
-    assert [rules.text for rules in read.domain.rules] == [rules.text for rules in corpus.domain.rules]
-    assert sorted(map(meaning, read.records)) == sorted(map(meaning, corpus.records))
+    corpus = read(domain_path("fr"))
+    back, notes = again(corpus, tmp_path)
+    assert replace(back.domain, rules=[]) == replace(corpus.domain, rules=[])
+    assert [rules.text for rules in back.domain.rules] == [rules.text for rules in corpus.domain.rules]
+    assert sorted(map(meaning, back.records)) == sorted(map(meaning, corpus.records))
     assert any("templates" in note for note in notes)
 
 
 def test_values_keep_their_types(tmp_path):
-    values = ["no", "12", "null", "1e+20", "a: b", "value", 2, 1e20, True, None, {"amount": 1, "unit": "2"}]
+    values = [
+        "no",
+        "12",
+        "null",
+        "1e+20",
+        "a: b",
+        "value",
+        "",
+        " a",
+        2,
+        1e20,
+        1e-100,
+        True,
+        None,
+        {"amount": 1, "unit": "2"},
+    ]
     domain = Domain(language="no", attributes={"on": Attribute(values=[Entry(v, ["x"]) for v in values])})
     assert repr(again(Corpus(domain=domain), tmp_path)[0].domain) == repr(domain)
 
@@ -43,12 +59,19 @@ def test_what_markup_cannot_say_is_kept_as_a_record(tmp_path):
         Record(text="e\u0301 x", intent="i", segments=[Segment(attribute="a b", start=3, end=4)]),
         replace(parse_markup("[2](n)", None), context=Context(expects=["n"], now="2027-03-05")),
     ]
-    read, notes = again(Corpus(records=[replace(records[0], id=7), *records[1:]], domain=ENGLISH), tmp_path)
-    assert [replace(record, place="") for record in read.records] == records
+    back, notes = again(Corpus(records=[replace(records[0], id=7), *records[1:]], domain=ENGLISH), tmp_path)
+    assert [replace(record, place="") for record in back.records] == records
     assert [note.partition(": ")[2] for note in notes] == [
         "examples that markup cannot express are written as records (3)",
         "examples lose their ids (1)",
     ]
+
+
+def test_rasas_own_domain_is_never_replaced(write):
+    path = write("domain.yml", "responses: {utter_hi: [text: hi]}")
+    with pytest.raises(EntendreError, match="left as it is"):
+        write_domain(Corpus(domain=ENGLISH), path)
+    assert "utter_hi" in path.read_text()
 
 
 def test_a_language_is_needed(tmp_path):
@@ -63,5 +86,5 @@ def test_a_language_is_needed(tmp_path):
 )
 def test_any_words_survive(tmp_path, text, value):
     record = Record(text=text, intent="i", segments=[Segment(attribute="a", value=value, start=0, end=2)])
-    (read,) = again(Corpus(records=[record], domain=ENGLISH), tmp_path)[0].records
-    assert replace(read, place="") == record
+    (back,) = again(Corpus(records=[record], domain=ENGLISH), tmp_path)[0].records
+    assert replace(back, place="") == record

@@ -10,6 +10,10 @@ from entendre.formats.merging import merge
 DOMAIN = "format: 1\nlanguage: en\nattributes:\n  city: {values: [Rome]}\nintents:\n  go:\n    - declared\n"
 
 
+def rasa(text):
+    return f"nlu:\n- intent: go\n  examples: |\n    - {text}\n"
+
+
 def texts(path, **options):
     return [record.text for record in formats.read(path, **options).records]
 
@@ -72,6 +76,68 @@ def test_a_folder_without_splits_is_read_whole(tmp_path):
     put(tmp_path, "b.jsonl", "train_times.jsonl", "inner/c.jsonl", ".hidden.jsonl")
     write(tmp_path, "docs/README.md", "# About")
     assert texts(tmp_path, split="test") == ["b.jsonl", "inner/c.jsonl", "train_times.jsonl"]
+
+
+def test_a_domain_is_the_training_split_beside_a_test_set(tmp_path):
+    put(tmp_path, "test.jsonl")
+    write(tmp_path, "domain.yml", DOMAIN)
+    assert (texts(tmp_path), texts(tmp_path, split="test")) == (["declared"], ["test.jsonl"])
+
+
+def test_beside_splits_a_domain_may_have_several_files_and_other_yaml_is_left(tmp_path):
+    put(tmp_path, "train.jsonl", "test.jsonl")
+    write(tmp_path, "domain.yml", f"include: shared.yml\n{DOMAIN}")
+    write(tmp_path, "shared.yml", "intents: {go: [shared]}")
+    write(tmp_path, "dvc.yaml", "stages: {}")
+    assert (texts(tmp_path), texts(tmp_path, split="test")) == (["shared", "declared", "train.jsonl"], ["test.jsonl"])
+
+
+def test_a_projects_tooling_makes_no_splits(tmp_path):
+    write(tmp_path, "data/nlu.yml", rasa("hello"))
+    write(tmp_path, "requirements-dev.txt", "pytest\n")
+    write(tmp_path, "config_test.yml", "pipeline: []\n")
+    write(tmp_path, "docker-compose.train.yml", "services: {}\n")
+    assert texts(tmp_path) == ["hello"]
+
+
+@pytest.mark.parametrize("held_out", ["tests/nlu.yml", "data/nlu_test.yml"])
+def test_a_bots_test_data_is_evaluated_and_never_trained_on(tmp_path, held_out):
+    for name in ("data/nlu_train.yml", "data/covid_test.yml", "train_test_split/test_data.yml", held_out):
+        write(tmp_path, name, rasa(name))
+    write(tmp_path, "config.yml", "language: en\n")
+    assert texts(tmp_path) == ["data/covid_test.yml", "data/nlu_train.yml"]
+    assert texts(tmp_path, split="test") == [held_out]
+
+
+def test_a_read_me_does_not_mix_the_splits_of_the_corpora_beside_it(tmp_path):
+    write(tmp_path, "README.md", "# About")
+    for name in ("train_Play_full.json", "validate_Play.json"):
+        write(tmp_path, f"Play/{name}", json.dumps({"Play": [{"data": [{"text": name}]}]}))
+    assert texts(tmp_path) == ["train_Play_full.json"]
+
+
+def test_a_corpus_deeper_in_a_bots_folder_is_listed_as_not_read(tmp_path):
+    put(tmp_path, "logs/turns.jsonl")
+    write(tmp_path, "domain.yml", DOMAIN)
+    corpus = formats.read(tmp_path)
+    assert len(corpus.records) == 1 and "turns.jsonl: not read" in corpus.notes[0]
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.yml": f"include: b.yml\n{DOMAIN}", "b.yml": "intents: {go: ['to {city}']}"},
+        {"a.yml": rasa("to [NYC](city)"), "b.yml": "nlu: [{synonym: New York, examples: '- NYC'}]"},
+        {
+            "a.yml": "type: intent\nname: go\nutterances: ['to [city]']",
+            "b.yml": "type: entity\nname: city\nvalues: [Rome]",
+        },
+    ],
+    ids=["domain", "rasa", "snips"],
+)
+def test_a_bots_files_named_one_by_one_read_as_their_folder_does(tmp_path, files):
+    named = formats.read([write(tmp_path, name, text) for name, text in files.items()])
+    assert named == formats.read(tmp_path) and named.domain.attributes["city"].values
 
 
 def test_an_empty_folder_is_refused(tmp_path):

@@ -95,6 +95,12 @@ def test_json_may_be_a_list_or_span_lines(tmp_path):
     assert contents(read(tmp_path, "a.json", "".join(json.dumps(item, indent=2) for item in items))) == expected
 
 
+def test_a_fault_in_a_json_list_names_its_line(tmp_path):
+    assert refusal(tmp_path, "a.json", '[\n{"text": "a"},\n{"text": 3}\n]').startswith("a.json:3: not a valid record")
+    assert "never closed" in refusal(tmp_path, "a.json", '[{"text": "a"},')
+    assert refusal(tmp_path, "a.json", '// mine\n{"text": "a"}').startswith("a.json:1: not valid JSON")
+
+
 def test_hypotheses_keep_confidence_alternatives_and_errors(tmp_path):
     best = {"text": "a", "confidence": 0.6, "alternatives": [{"text": "b", "confidence": 0.3}]}
     lines = f"{json.dumps(best)}\n{json.dumps({'error': 'no'})}"

@@ -39,6 +39,12 @@ def test_two_plain_columns_need_no_header(tmp_path):
     ]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_intent_named_like_a_heading_is_no_header(tmp_path, order):
+    rows = ["my balance,query", "what is left,query", "how much,query", "hi there,greet", "hey you,greet"][::order]
+    assert [f"{r.text},{r.intent}" for r in read(tmp_path, "a.csv", "\n".join(rows)).records] == rows
+
+
 def test_columns_that_are_not_read_are_listed(tmp_path):
     assert read(tmp_path, "a.csv", "text,intent,tags\nhi,greet,O\n").notes[0].endswith("not read: tags")
 
@@ -46,12 +52,13 @@ def test_columns_that_are_not_read_are_listed(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("text,intent\nyes, please,accept\n", "a.csv:2: the row has more than 2 cells"),
+        ("text,intent\nyes, please,accept\n", "a.csv:2: the row has more cells"),
         ('text,intent\n"two\nlines",a\nhello,\n', "a.csv:4: the row has no intent"),
         ("text,intent\nhi,greet\nho,Greet\n", "a.csv:3: the intent 'Greet' is 'greet' at a.csv:2"),
         ('text,intent\nhi,a\n"open,a\nho,b\n', "a.csv:3: not a valid row"),
         ("text,intent\nto [Rome,go\n", "a.csv:2: unclosed ["),
         ("text,intent,text\na,b,c\n", "a.csv:1: two columns"),
+        ("words,kind\nhi there,greet\nmy balance,query\nho,greet\n", "a.csv:1: found no header"),
         ("words,kind\nhi there,greet\nho,greet\n", "a.csv:1: found no header"),
     ],
 )

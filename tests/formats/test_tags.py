@@ -54,6 +54,11 @@ def test_conll_may_number_its_words_and_have_more_columns(tmp_path):
     assert (record.text, record.intent, marked(record)) == ("to Rome", "go", [("city", "Rome")])
 
 
+def test_conll_may_put_the_tag_first(tmp_path):
+    (record,) = read(tmp_path, "a.bio", "O\tto\nB-city\tNew\nI-city\tYork\n").records
+    assert (record.text, marked(record)) == ("to New York", [("city", "New York")])
+
+
 def test_a_word_without_a_tag_is_named(tmp_path):
     assert refusal(tmp_path, "a.conll", "to O\nRome\n").startswith("a.conll:2: 'Rome' stands alone")
 

@@ -4,16 +4,14 @@ import json
 import re
 from collections.abc import Iterator
 
-import msgspec
-
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
-from entendre.formats.jsonl import decode_line, decode_request
+from entendre.formats.jsonl import decode_request
 from entendre.formats.source import Source
 from entendre.records import Record
 
 _NEXT = re.compile(r"\S")
-_LIST = msgspec.json.Decoder(list[msgspec.Raw])
+_NEXT_ITEM = re.compile(r"[^\s,]")
 
 
 def looks_like_json(source: Source) -> bool:
@@ -23,13 +21,7 @@ def looks_like_json(source: Source) -> bool:
 
 def read_json(source: Source) -> Corpus:
     """Records or recognisers' outputs: one, several in a row, or a list."""
-    records = []
-    for text, place in _values(source):
-        items = [bytes(item).decode() for item in decode_line(_LIST, text, place)] if text[0] == "[" else []
-        records += [decode_request(item, f"{place}, item {rank}") for rank, item in enumerate(items, 1)]
-        if text[0] != "[":
-            records.append(decode_request(text, place))
-    return Corpus(records=records)
+    return Corpus(records=[decode_request(text, place) for text, place in _values(source)])
 
 
 def looks_like_lattice(source: Source) -> bool:
@@ -52,12 +44,15 @@ def read_lattice(source: Source) -> Corpus:
 
 
 def _values(source: Source) -> Iterator[tuple[str, str]]:
-    """The text and place of each value at the top of the file."""
+    """The text and place of each value at the top of the file, or in a list there."""
     text, decoder = source.raw, json.JSONDecoder(parse_int=str)
-    line, start, end = 1, 0, 0
-    while found := _NEXT.search(text, end):
+    line, start, end, in_list = 1, 0, 0, False
+    while found := (_NEXT_ITEM if in_list else _NEXT).search(text, end):
         line += text.count("\n", start, found.start())
         start = found.start()
+        if found[0] == ("]" if in_list else "["):
+            in_list, end = not in_list, start + 1
+            continue
         try:
             end = decoder.raw_decode(text, start)[1]
         except json.JSONDecodeError as error:
@@ -65,3 +60,5 @@ def _values(source: Source) -> Iterator[tuple[str, str]]:
         except RecursionError:
             raise EntendreError("the JSON is nested too deeply; flatten it", source.place(line)) from None
         yield text[start:end], source.place(line)
+    if in_list:
+        raise EntendreError("the list is never closed; give the whole file", source.place(line))

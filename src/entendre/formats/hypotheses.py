@@ -7,8 +7,10 @@ import msgspec
 from msgspec import Struct
 
 from entendre.errors import EntendreError
+from entendre.formats.folders import is_folder
 from entendre.formats.jsonl import decode_line, decode_record
-from entendre.formats.reading import read, tell_format
+from entendre.formats.readers import tell_format
+from entendre.formats.reading import read
 from entendre.formats.source import Source
 from entendre.formats.text import FilePath
 from entendre.records import Record, Result
@@ -28,7 +30,7 @@ def read_hypotheses(
 ) -> list[Record | Result | EntendreError]:
     """Each line's result, or an error for a line with an `error` key. Other formats give records."""
     source = Source(Path(path), split, encoding)
-    if source.is_folder or (format or tell_format(source)) not in ("records", None):
+    if is_folder(source.path) or (format or tell_format(source)) not in ("records", None):
         return [*read(path, split=split, format=format, encoding=encoding).records]
     hypotheses: list[Record | Result | EntendreError] = []
     for line, place in source.filled_lines(raw=True):

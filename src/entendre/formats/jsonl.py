@@ -4,7 +4,7 @@ import gzip
 from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import UNSET
@@ -69,16 +69,19 @@ def read_records(source: Source) -> Corpus:
     return Corpus(records=[decode_request(line, place) for line, place in source.filled_lines(raw=True)])
 
 
-def encode_record(record: Record | Result) -> bytes:
-    """One line, with its line end. An example's segments lose the keys that say nothing."""
-    if isinstance(record, Result):
-        return msgspec.json.encode(record) + b"\n"
-    plain = msgspec.to_builtins(msgspec.structs.replace(record, place="", template=""))
+def plain_record(record: Record) -> dict[str, Any]:
+    """An example as JSON data, without the keys that say nothing."""
+    plain: dict[str, Any] = msgspec.to_builtins(msgspec.structs.replace(record, place="", template=""))
     for segment in plain.get("segments", ()):
         for key in _SEGMENT_DEFAULTS:
             if segment[key] is None:
                 del segment[key]
-    return msgspec.json.encode(plain) + b"\n"
+    return plain
+
+
+def encode_record(record: Record | Result) -> bytes:
+    """One line, with its line end."""
+    return msgspec.json.encode(record if isinstance(record, Result) else plain_record(record)) + b"\n"
 
 
 def write_records(records: Iterable[Record | Result], path: FilePath) -> None:

@@ -7,8 +7,9 @@ from msgspec import UNSET, Struct, UnsetType
 
 from entendre.domain import Corpus, Domain
 from entendre.errors import EntendreError
+from entendre.formats.folders import missing_split, split_name
 from entendre.formats.jsonl import decode_line
-from entendre.formats.source import Source, missing_split, split_name
+from entendre.formats.source import Source
 from entendre.records import Record, Segment
 from entendre.validation import to_record
 
@@ -39,7 +40,7 @@ def read_massive(source: Source) -> Corpus:
     present = {split_name(row.partition) for row, _ in rows if row.partition}
     if present and source.split is not None:
         if source.split not in present:
-            raise missing_split(source, present)
+            raise missing_split(source.path, source.split, present)
         rows = [(row, place) for row, place in rows if split_name(row.partition or "train") == source.split]
     locales = {row.locale for row, _ in rows if row.locale}
     language = locales.pop().partition("-")[0] if len(locales) == 1 else None

@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 
 from entendre.domain import Corpus, Domain
 from entendre.errors import EntendreError
+from entendre.languages import base_language
 
 Part = TypeVar("Part")
 
@@ -20,6 +21,7 @@ def merge(corpora: Iterable[tuple[str, Corpus]]) -> Corpus:
         merged.records += corpus.records
         merged.notes += corpus.notes
         merged.places = corpus.places | merged.places
+        merged.includes += corpus.includes
         if corpus.domain == Domain():
             continue
         try:
@@ -45,14 +47,10 @@ def _join(old: Part, new: Part, key: str) -> Part:
         joined = list({repr(item): item for item in old + new}.values()) if old and new else old or new
     elif isinstance(old, bool) and not key.endswith(".past"):
         joined = old or new  # A flag that is off was only left unsaid.
-    elif key == ".language" and _tongue(old) == _tongue(new):
+    elif key == ".language" and base_language(str(old)) == base_language(str(new)):
         joined = max(str(old), str(new), key=len)
     elif old == new:
         joined = old
     else:
         raise EntendreError(f"{key[1:]} is {new!r} here, but {old!r}")
     return joined  # type: ignore[no-any-return]
-
-
-def _tongue(language: object) -> str:
-    return str(language).replace("_", "-").partition("-")[0].lower()

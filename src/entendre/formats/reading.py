@@ -1,56 +1,30 @@
-"""From paths to one corpus: the table of readers, and how folders and splits are understood."""
+"""From paths to one corpus: which files are read, and which of them together."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import TypeAlias
 
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
-from entendre.formats import documents, jsonl, knowledge, massive, media, plain, sheets, tags, top
+from entendre.formats import jsonl, sheets, tags
+from entendre.formats.finding import (
+    BOT_EXTENSIONS,
+    NOT_DATA,
+    kind_of,
+    kind_of_named,
+    read_bot_files,
+    read_bot_folder,
+)
+from entendre.formats.folders import entries_of, files_under, is_folder, missing_split, split_name, split_of
 from entendre.formats.merging import merge
-from entendre.formats.source import Source, missing_split, split_name, split_of
-from entendre.formats.text import FilePath, extension
-from entendre.formats.xml import parse_xml
+from entendre.formats.readers import BOT_FORMATS, CORPUS_EXTENSIONS, FORMATS, READERS, format_by_shape, tell_format
+from entendre.formats.source import Source
+from entendre.formats.text import YAML_EXTENSIONS, FilePath, extension
 
-
-class Reader(NamedTuple):
-    """A format: how to read it, its extensions, and how to tell it from others that share them."""
-
-    read: Callable[[Source], Corpus]
-    extensions: tuple[str, ...]
-    recognises: Callable[[Source], bool] = lambda _: True
-
-
-def _read_xml(source: Source) -> Corpus:
-    document = parse_xml(source)
-    has_turns = next(document.root.iter("turn"), None) is not None
-    return media.read_media(document) if has_turns else knowledge.read_knowledge(document)
-
-
-_BOT_FILES = (".yml", ".yaml", ".json", ".md")
 _PROSE = (".txt", ".md")  # Loose in a folder, these are its licence and read-me.
-# The first that recognises a file reads it.
-READERS = {
-    "massive": Reader(massive.read_massive, jsonl.EXTENSIONS, massive.looks_like_massive),
-    "records": Reader(jsonl.read_records, jsonl.EXTENSIONS),
-    "bio": Reader(tags.read_bio, (".in",), lambda source: source.path.name == "seq.in"),
-    "top": Reader(top.read_top, (".tsv", ".csv", ".txt"), top.looks_like_top),
-    "conll": Reader(
-        tags.read_conll,
-        (".conll", ".iob", ".bio", ".tsv", ".txt"),
-        lambda source: extension(source.path) not in (".tsv", ".txt") or tags.looks_like_conll(source),
-    ),
-    "csv": Reader(sheets.read_sheet, (".csv", ".tsv")),
-    "tsv": Reader(sheets.read_sheet, ()),
-    "media": Reader(_read_xml, (".xml",)),
-    "frames": Reader(_read_xml, ()),
-    "lattice": Reader(documents.read_lattice, (".slf", ".lat", ".htk", ".mesh", ".wlat")),
-    "json": Reader(documents.read_json, ()),  # Tried after the bots' formats, which share its extension.
-    "text": Reader(plain.read_plain, (".txt",)),
-}
-_CORPUS_FILES = {suffix for reader in READERS.values() for suffix in reader.extensions}
+_DATA = {*CORPUS_EXTENSIONS, *BOT_EXTENSIONS}
+Parts: TypeAlias = Iterator[tuple[str, Corpus]]  # each with the name of where it came from
 
 
 def read(
@@ -61,82 +35,61 @@ def read(
     encoding: str = "utf-8",
 ) -> Corpus:
     """The files and folders as one corpus. One that has splits gives only `split`, or all for None."""
-    given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    parts = []
-    for path in given:
-        found = list(_read(Source(Path(path), split and split_name(split), encoding), format))
-        if not found:
-            raise EntendreError("the folder holds no data in a known format; name its files instead", str(path))
-        parts += found
-    return merge(parts)
+    if format not in (None, *FORMATS):
+        raise EntendreError(f"{format!r} is not a format; choose among {', '.join(FORMATS)}")
+    given = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+    return merge(_read(given, split and split_name(split), format, encoding))
 
 
-def _read(source: Source, format: str | None) -> Iterator[tuple[str, Corpus]]:
-    path = source.path
-    if not source.is_folder:
-        yield str(path), _read_file(source, format)
-    elif tags.is_bio_folder(path):
-        yield str(path), tags.read_bio(source)
-    else:
-        yield from _read_folder(source, format)
+def _read(paths: Sequence[Path], split: str | None, format: str | None, encoding: str) -> Parts:
+    """A bot's files are read together, since one may hold the lists, or the language, of another."""
+    bot: list[tuple[str, Source]] = []
+    parts: list[tuple[str, Corpus]] = []
+    first = 0
+    for path in paths:
+        source = Source(path, split, encoding)
+        if is_folder(path):
+            if not (found := list(_read_folder(source, format))):
+                raise EntendreError("the folder holds no data in a known format; name its files instead", str(path))
+            parts += found
+        elif (kind := format or tell_format(source) or kind_of_named(source) or format_by_shape(source)) in READERS:
+            parts.append((str(path), READERS[kind].read(source)))
+        else:
+            first = first if bot else len(parts)
+            bot.append((kind, source))
+    if bot:
+        parts.insert(first, (", ".join(str(source.path) for _, source in bot), read_bot_files(bot)))
+    return iter(parts)
 
 
-def tell_format(source: Source) -> str | None:
-    """The corpus format that the file's extension and shape show."""
-    suffix = extension(source.path)
-    fitting = (name for name, reader in READERS.items() if suffix in reader.extensions and reader.recognises(source))
-    return next(fitting, None)
-
-
-def _read_file(source: Source, format: str | None) -> Corpus:
-    if (name := format or tell_format(source)) in READERS:
-        return READERS[name].read(source)
-    if bot := _read_bot(source, format):
-        return bot
-    if documents.looks_like_json(source) or not source.raw.strip():
-        return _read_file(source, "massive" if massive.looks_like_massive(source) else "json")
-    if documents.looks_like_lattice(source):
-        return documents.read_lattice(source)
-    raise EntendreError(
-        f"its format cannot be told from its name or shape; give --format, one of {', '.join(names())}",
-        str(source.path),
-    )
-
-
-def names() -> list[str]:
-    """The name of every format."""
-    from entendre.formats import bots
-
-    return [*READERS, *bots.FORMATS]
-
-
-def _read_bot(source: Source, format: str | None) -> Corpus | None:
-    if format in READERS:
-        return None
-    from entendre.formats import bots  # Its YAML library is slow to import.
-
-    if format is not None and format not in bots.FORMATS:
-        raise EntendreError(f"{format!r} is not a format; choose among {', '.join(names())}")
-    return bots.read_bot(source.path, format=format, encoding=source.encoding)
-
-
-def _read_folder(source: Source, format: str | None) -> Iterator[tuple[str, Corpus]]:
-    name, entries = str(source.path), _entries(source.path)
-    folders = {entry for entry in entries if entry.is_dir()}
-    if splits := _splits(entries):
+def _read_folder(source: Source, format: str | None) -> Parts:
+    if tags.is_bio_folder(source.path):
+        yield str(source.path), tags.read_bio(source)
+        return
+    entries = entries_of(source.path, _DATA)
+    if splits := _splits(source, entries):
         yield from _read_splits(source, format, entries, splits)
         return
-    holds_corpora = folders == {*entries} and all(_splits(_entries(inner)) for inner in folders)
-    if not holds_corpora and (bot := _read_bot(source, format)):
-        yield name, bot
-        beside = (replace(source, path=entry) for entry in entries if entry not in folders)
-        yield from ((str(file.path), _read_file(file, None)) for file in beside if _holds_examples(file))
+    data = [entry for entry in entries if format or extension(entry) not in _PROSE or is_folder(entry)]
+    holds_corpora = data and all(is_folder(inner) and _splits(source, entries_of(inner, _DATA)) for inner in data)
+    if not holds_corpora and (parts := _read_bot(source, format, entries)):
+        yield from parts
         return
-    for entry in entries:
-        if entry in folders:
-            yield from () if entry.is_symlink() else _read(replace(source, path=entry), format)
-        elif format or extension(entry) not in _PROSE:
-            yield str(entry), _read_file(replace(source, path=entry), format)
+    for entry in data:
+        if not is_folder(entry):
+            yield from _read([entry], source.split, format, source.encoding)
+        elif not entry.is_symlink():
+            yield from _read_folder(source.at(entry), format)
+
+
+def _read_bot(source: Source, format: str | None, entries: list[Path]) -> list[tuple[str, Corpus]]:
+    """The bot among a folder's entries, if there is one, and the corpora that stand beside its files."""
+    if format in READERS or not (bot := read_bot_folder(source, entries, format)):
+        return []
+    inner = [entry for entry in entries if is_folder(entry)]
+    bot.notes += _unread(files_under(inner, (*jsonl.EXTENSIONS, ".conll"), NOT_DATA))
+    beside = [entry for entry in entries if entry not in inner and _holds_examples(source.at(entry))]
+    return [(str(source.path), bot), *_read(beside, source.split, None, source.encoding)]
 
 
 def _holds_examples(source: Source) -> bool:
@@ -145,46 +98,52 @@ def _holds_examples(source: Source) -> bool:
     return format in ("records", "massive", "conll", "top") or (format == "csv" and sheets.has_intents(source))
 
 
-def _read_splits(
-    source: Source, format: str | None, entries: list[Path], splits: dict[Path, str]
-) -> Iterator[tuple[str, Corpus]]:
+def _read_splits(source: Source, format: str | None, entries: list[Path], splits: dict[Path, str]) -> Parts:
+    others = [entry for entry in entries if entry not in splits]
     if source.split is not None and source.split not in splits.values():
-        raise missing_split(source, splits.values())
-    others = [entry for entry in entries if entry not in splits and extension(entry) not in _PROSE]
-    domains = [entry for entry in others if extension(entry) in (".yml", ".yaml")]
-    for entry in domains:
-        if bot := _read_bot(replace(source, path=entry), None):
-            if source.split not in (None, "train"):
-                bot.records = []  # A domain's examples are training data.
-            yield str(entry), bot
-    for entry, split in splits.items():
-        if source.split in (None, split):
-            yield from _read(Source(entry, None, source.encoding), format)
-    yield str(source.path), Corpus(notes=_unread([entry for entry in others if entry not in domains]))
+        parts = _read_bot(source, format, others) if source.split == "train" else []
+        if not any(corpus.records for _, corpus in parts):
+            raise missing_split(source.path, source.split, splits.values())
+        yield from parts  # A bot is its own training split.
+        return
+    chosen = [entry for entry, split in splits.items() if source.split in (None, split)]
+    domains = [entry for entry in others if extension(entry) in YAML_EXTENSIONS and _kind(source, entry)]
+    groups = [(domains, None), (chosen, format)] if format else [([*domains, *chosen], None)]
+    corpus = merge(part for paths, kind in groups for part in _read(paths, None, kind, source.encoding))
+    if domains and source.split not in (None, "train"):  # A domain's examples are training data.
+        corpus.records = [record for record in corpus.records if record.place.startswith(tuple(map(str, chosen)))]
+    corpus.notes += _unread(entry for entry in others if entry not in domains and extension(entry) not in _PROSE)
+    yield str(source.path), corpus
 
 
-def _unread(entries: list[Path]) -> list[str]:
+def _unread(entries: Iterable[Path]) -> list[str]:
     return [f"{entry}: not read with its folder; name it to include it" for entry in entries]
 
 
-def _entries(folder: Path) -> list[Path]:
-    """The folder's subfolders, and its files that may be data."""
-    try:
-        entries = sorted(entry for entry in folder.iterdir() if not entry.name.startswith((".", "__", "~$")))
-    except OSError as error:
-        raise EntendreError(f"cannot be read ({error.strerror}); check its permissions", str(folder)) from None
-    return [entry for entry in entries if entry.is_dir() or extension(entry) in {*_CORPUS_FILES, *_BOT_FILES}]
+def _kind(source: Source, entry: Path) -> str | None:
+    return None if is_folder(entry) else kind_of(source.at(entry))
 
 
-def _splits(entries: list[Path]) -> dict[Path, str]:
+def _splits(source: Source, entries: list[Path]) -> dict[Path, str]:
     """The entries that are named for a split, if the folder is laid out so."""
-    named = {entry: split for entry in entries if (split := split_of(entry))}
-    if len(set(named.values())) > 1:
-        return named
+    named = {entry: split for entry in entries if (split := split_of(entry)) and _may_be_split(source, entry, split)}
     # One name alone may be chance: a bot may have a `test` folder, or a `train_times.csv`.
     plainly = (
-        split_name(entry.name.partition(".")[0]) == split or extension(entry) == ".xml"
+        _is_plainly(entry, split) or extension(entry) == ".xml"
         for entry, split in named.items()
-        if tags.is_bio_folder(entry) or extension(entry) in _CORPUS_FILES
+        if tags.is_bio_folder(entry) or extension(entry) in CORPUS_EXTENSIONS
     )
-    return named if any(plainly) else {}
+    return named if len(set(named.values())) > 1 or any(plainly) else {}
+
+
+def _may_be_split(source: Source, entry: Path, split: str) -> bool:
+    """A project's `requirements-dev.txt` and `config_test.yml` are none."""
+    if is_folder(entry) or _is_plainly(entry, split):
+        return True
+    if extension(entry) == ".txt":
+        return tell_format(source.at(entry)) != "text"
+    return extension(entry) not in (*YAML_EXTENSIONS, ".md") or _kind(source, entry) in BOT_FORMATS
+
+
+def _is_plainly(entry: Path, split: str) -> bool:
+    return split_name(entry.name.partition(".")[0]) == split

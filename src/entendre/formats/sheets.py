@@ -1,8 +1,5 @@
-"""CSV and TSV as spreadsheets save them: a column of text, with inline markup, and a column of intents."""
+"""A spreadsheet of examples: a column of text, with inline markup, and a column of intents."""
 
-import csv
-from collections.abc import Iterator
-from itertools import islice
 from typing import NamedTuple
 
 from msgspec import UNSET
@@ -11,31 +8,18 @@ from entendre.domain import Corpus
 from entendre.errors import EntendreError
 from entendre.formats.markup import parse_markup
 from entendre.formats.source import Source
+from entendre.formats.tables import DELIMITERS, Table, possible_tables
 from entendre.records import Record
 
 # The earlier a heading stands here, the surer it is.
-_TEXT = (
-    "text",
-    "utterance",
-    "sentence",
-    "example",
-    "query",
-    "phrase",
-    "message",
-    "texte",
-    "énoncé",
-    "exemple",
-)
+_TEXT = ("text", "utterance", "sentence", "example", "query", "phrase", "message", "question")
+_TEXT_IN_FRENCH = ("texte", "énoncé", "exemple")
 _INTENT = ("intent", "intent name", "intention", "label", "category", "class")
-_DELIMITERS = ",;\t|"
-_TITLE_ROWS = 50  # searched for the header
 _OUT_OF_SCOPE = "null"
 
 
 class _Layout(NamedTuple):
-    delimiter: str
-    header_line: int  # 0 without a header
-    header: list[str]
+    table: Table
     text: int
     intent: int | None = None
     id: int | None = None
@@ -43,29 +27,33 @@ class _Layout(NamedTuple):
 
 def has_intents(source: Source) -> bool:
     """Whether the header names both texts and intents."""
-    layout = _find_header(source)
+    layout = _by_header(source)
     return layout is not None and layout.intent is not None
 
 
 def read_sheet(source: Source) -> Corpus:
     """A record for each row under the header. Other columns are ignored."""
-    layout = _find_header(source) or _two_columns(source)
-    rows = [
-        (cells, place)
-        for cells, place in _rows(source, layout.delimiter, layout.header_line)
-        if [_heading(cell) for cell in cells] != layout.header or not layout.header_line
-    ]
+    layout = _by_header(source) or _two_columns(source)
     records = []
-    for cells, place in rows:
+    for cells, place in layout.table.rows():
         try:
             records.append(_record(cells, layout))
         except EntendreError as error:
             raise error.at(place) from None
         records[-1].place = place
     _check_intents(records)
-    read = (layout.text, layout.intent, layout.id)
-    ignored = [name for column, name in enumerate(layout.header) if name and column not in read]
+    ignored = [name for column, name in enumerate(layout.table.header) if name and column not in layout[1:]]
     return Corpus(records=records, notes=[f"{source.path}: columns not read: {', '.join(ignored)}"] * bool(ignored))
+
+
+def _record(cells: list[str], layout: _Layout) -> Record:
+    if not cells[layout.text]:
+        raise EntendreError("the row has no text; write what is said, or remove the row")
+    intent = "" if layout.intent is None else cells[layout.intent]
+    record = parse_markup(cells[layout.text], None if intent.lower() == _OUT_OF_SCOPE else intent or UNSET)
+    if layout.id is not None:
+        record.id = cells[layout.id] or UNSET
+    return record
 
 
 def _check_intents(records: list[Record]) -> None:
@@ -87,85 +75,47 @@ def _check_intents(records: list[Record]) -> None:
                 )
 
 
-def _record(cells: list[str], layout: _Layout) -> Record:
-    if any(cells[len(layout.header) :]):
-        raise EntendreError(
-            f"the row has more than {len(layout.header)} cells; quote a text that holds {layout.delimiter!r}"
-        )
-    filled = dict(enumerate(cells))
-    text, intent, name = (filled.get(-1 if at is None else at) for at in (layout.text, layout.intent, layout.id))
-    if not text:
-        raise EntendreError("the row has no text; write what is said, or remove the row")
-    record = parse_markup(text, None if str(intent).lower() == _OUT_OF_SCOPE else intent or UNSET)
-    record.id = name or UNSET
-    return record
-
-
-def _rows(source: Source, delimiter: str, skipped: int) -> Iterator[tuple[list[str], str]]:
-    """The rows that are not empty, and their places."""
-    lines = (f"{line}\n" for line in islice(source.lines, skipped, None))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = skipped + 1
-    try:
-        for row in reader:
-            if any(cells := [" ".join(cell.split()) for cell in row]):
-                yield cells, source.place(line)
-            line = skipped + reader.line_num + 1
-    except csv.Error as error:
-        raise EntendreError(
-            f'not a valid row ({error}); put a cell that holds a quote in quotes, and double that one: ""',
-            source.place(line),
-        ) from None
-
-
-def _heading(cell: str) -> str:
-    return " ".join(cell.replace("_", " ").casefold().split()).rstrip(" :*")
-
-
-def _column(header: list[str], names: tuple[str, ...]) -> int | None:
-    return next((header.index(form) for name in names for form in (name, f"{name}s") if form in header), None)
-
-
-def _find_header(source: Source) -> _Layout | None:
-    """The early row that names the most of our columns, since a title may name one too."""
-    found = []
-    for number, line in enumerate(source.lines[:_TITLE_ROWS], 1):
-        for delimiter in sorted(_DELIMITERS, key=lambda each: each != _usual_delimiter(source)):
-            row = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            header = [_heading(cell) for cell in row]
-            if (text := _column(header, _TEXT)) is not None:
-                found.append(
-                    _Layout(delimiter, number, header, text, _column(header, _INTENT), _column(header, ("id",)))
-                )
+def _by_header(source: Source) -> _Layout | None:
+    """The header is the early row that names both our columns, or else the text's: a title may name one too."""
+    found = [
+        _Layout(table, text, table.column(_INTENT), table.column(["id"]))
+        for table in possible_tables(source)
+        if (text := table.column(_TEXT + _TEXT_IN_FRENCH)) is not None
+    ]
     layout = max(found, key=lambda each: each.intent is not None, default=None)
-    if layout is None:
+    if layout is None or (layout.intent is None and _is_an_example(layout.table, layout.text)):
         return None
+    header = layout.table.header
     for column in (layout.text, layout.intent):
-        if column is not None and layout.header.count(layout.header[column]) > 1:
-            raise EntendreError(
-                f"two columns are named {layout.header[column]!r}; rename one",
-                source.place(layout.header_line),
-            )
+        if column is not None and header.count(header[column]) > 1:
+            place = source.place(layout.table.header_line)
+            raise EntendreError(f"two columns are named {header[column]!r}; rename one", place)
     return layout
 
 
-def _usual_delimiter(source: Source) -> str:
-    return "\t" if ".tsv" in source.path.name.lower() else ","
+def _is_an_example(table: Table, column: int) -> bool:
+    """Whether a seeming header is an example of an intent named "query", say: its like or its equals stand near."""
+    if sum(map(bool, table.header)) < 2:
+        return False
+    rows = [other for other in possible_tables(table.source) if other.delimiter == table.delimiter]
+    above = [row for row in rows[: table.header_line - 1] if sum(map(bool, row.header)) == sum(map(bool, table.header))]
+    alike = {tuple(row.header) for row in rows if row.header[column : column + 1] == [table.header[column]]}
+    return len(alike) > 2 or (len(above) > 1 and above[-1].header_line == table.header_line - 1)
 
 
 def _two_columns(source: Source) -> _Layout:
     """Without a header, the column of intents is the one whose cells are single words that recur."""
-    for delimiter in _DELIMITERS:
+    for delimiter in DELIMITERS:
+        table = Table(source, delimiter, 0, ["", ""])
         try:
-            rows = [cells for cells, _ in _rows(source, delimiter, 0)]
+            rows = [cells for cells, _ in table.rows()]
         except EntendreError:
             continue
-        if rows and all(len(cells) == 2 for cells in rows):
-            first, second = ([cells[at] for cells in rows] for at in (0, 1))
-            names = [not any(" " in cell for cell in column) for column in (first, second)]
-            intents = first if names[0] else second
-            if names[0] != names[1] and intents.count(intents[0]) > 1:
-                return _Layout(delimiter, 0, ["", ""], text=int(names[0]), intent=int(names[1]))
+        names = [all(cells[at] and " " not in cells[at] for cells in rows) for at in (0, 1)]
+        if names[0] != names[1]:
+            intent = names.index(True)
+            if sum(cells[intent] == rows[0][intent] for cells in rows) > 1 and any(cells[1 - intent] for cells in rows):
+                return _Layout(table, 1 - intent, intent)
     raise EntendreError(
         'found no header with a column named "text"; add a first row such as: text,intent', source.place(1)
     )

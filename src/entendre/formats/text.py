@@ -2,6 +2,7 @@
 
 import gzip
 import os
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,7 @@ from pathlib import Path
 from entendre.errors import EntendreError
 
 FilePath = str | os.PathLike[str]
+YAML_EXTENSIONS = (".yml", ".yaml")
 
 
 @contextmanager
@@ -52,6 +54,11 @@ def read_text(path: FilePath, encoding: str = "utf-8") -> str:
     with opened(path) as stream:
         text = decode(stream.read(), encoding, str(path))
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def composed(text: str) -> str:
+    """The text with each accent joined to its letter."""
+    return unicodedata.normalize("NFC", text)
 
 
 def extension(path: FilePath) -> str:

@@ -73,7 +73,7 @@ def _text_and_tree(line: str, tree: re.Match[str], text_column: int | None) -> t
     trees = [cell for cell in cells if _TREE.match(cell)]
     if not trees or column >= len(cells) or _TREE.match(cells[column]):
         raise EntendreError("the row's cells do not fit its header; give an utterance and its tree")
-    return cells[column], trees[-1]
+    return cells[column].strip(), trees[-1]
 
 
 def _record(text: str | None, tree: str) -> Record:

@@ -1,6 +1,5 @@
 """XML as a tree whose elements know their line. Entities are refused, and no other file is opened."""
 
-import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple, NoReturn
 from xml.etree.ElementTree import Element, TreeBuilder
@@ -8,7 +7,7 @@ from xml.parsers import expat
 
 from entendre.errors import EntendreError
 from entendre.formats.source import Source
-from entendre.formats.text import opened
+from entendre.formats.text import composed, opened
 
 
 class Document(NamedTuple):
@@ -75,4 +74,4 @@ def parse_xml(source: Source) -> Document:
 
 def squeezed(text: str) -> str:
     """The text with single spaces and composed accents."""
-    return unicodedata.normalize("NFC", " ".join(text.split()))
+    return composed(" ".join(text.split()))

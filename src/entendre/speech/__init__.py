@@ -5,6 +5,7 @@ from importlib.util import find_spec
 
 from entendre.errors import EntendreError
 from entendre.formats.text import FilePath
+from entendre.languages import base_language
 from entendre.records import Record
 
 RECOGNISERS = ("whisper", "pocketsphinx")
@@ -30,7 +31,7 @@ def transcribe(
     files = [str(path) for path in paths]
     for file in files:  # A mistyped path should not wait for a model's download.
         check_audio(file)
-    return _records(files, language.replace("_", "-").partition("-")[0].lower(), recogniser, model)
+    return _records(files, base_language(language), recogniser, model)
 
 
 def _records(files: list[str], language: str, recogniser: str, model: str | None) -> Iterator[Record]:

@@ -4,16 +4,17 @@ Several files may declare one attribute or frame, so that languages can share a 
 and a setting given twice must agree.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-import re2
-
+from entendre.dictionary.patterns import compile_pattern
 from entendre.domain import Attribute, Domain, ElementType, FrameType, Rules, SpecifierRule
 from entendre.formats.bots.lists import file_entries, inline_entries, merged, named_path
 from entendre.formats.bots.nodes import Node, suggestion
 from entendre.formats.text import read_text
+from entendre.languages import base_language
 from entendre.records import MODES
 
 ATTRIBUTE_KEYS = ("type", "values", "file", "patterns", "open", "specifiers", "modes", "past", "everywhere")
@@ -24,7 +25,7 @@ def read_declarations(documents: Sequence[Node], encoding: str) -> Domain:
     """The domain that the documents declare together."""
     frames = by_name(documents, "frames")
     return Domain(
-        language=_setting(documents, "language", language_code),
+        language=_language(documents),
         attributes={
             name: _attribute(name, nodes, encoding) for name, nodes in by_name(documents, "attributes").items()
         },
@@ -41,18 +42,6 @@ def by_name(nodes: Iterable[Node], key: str) -> dict[str, list[Node]]:
         for name, value in node.get(key).fields().items():
             found[name].append(value)
     return dict(found)
-
-
-def pattern_fault(pattern: str) -> str | None:
-    """Why RE2 refuses a pattern, if it does."""
-    options = re2.Options()
-    options.log_errors = False
-    try:
-        re2.compile(pattern, options)
-    except re2.error as error:
-        reason = error.args[0]
-        return reason.decode(errors="replace") if isinstance(reason, bytes) else str(reason)
-    return None
 
 
 def _gathered(nodes: Iterable[Node], key: str) -> list[Node]:
@@ -74,9 +63,16 @@ def _setting(nodes: Iterable[Node], key: str, read: Callable[[Node], _Setting]) 
     return read(given[0]) if given else None
 
 
+def _language(documents: Sequence[Node]) -> str | None:
+    """`en` and `en-GB` agree, and make `en-GB`."""
+    base = _setting(documents, "language", lambda node: base_language(language_code(node)))
+    regional = [document for document in documents if not document.get("language").text().strip().isalpha()]
+    return _setting(regional, "language", language_code) or base
+
+
 def language_code(node: Node) -> str:
     """A language, as a code."""
-    if not re2.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", node.name()):
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", node.name()):
         raise node.fault(f"{node.name()!r} is not a language code; write one such as en, fr or en-GB")
     return node.name()
 
@@ -95,14 +91,12 @@ def _attribute(name: str, nodes: list[Node], encoding: str) -> Attribute:
             raise node.fault(f"found a list as the attribute {name!r}; write {name}: {{values: [...]}}")
         node.fields(ATTRIBUTE_KEYS)
     kind = _setting(nodes, "type", _type)
-    entries = inline_entries(_gathered(nodes, "values"), typed=bool(kind))
+    entries = inline_entries([item for node in nodes for item in _values(node.get("values"))], typed=bool(kind))
     for source in _gathered(nodes, "file"):
         entries += file_entries(source, name, typed=bool(kind), encoding=encoding)
     for pattern in _gathered(nodes, "patterns"):
-        if reason := pattern_fault(pattern.name()):
-            raise pattern.fault(
-                f"bad pattern {pattern.name()!r} ({reason}); use RE2 syntax, which has no look-around or back-reference"
-            )
+        with pattern.blamed():
+            compile_pattern(pattern.name(), name)
     for mode in _gathered(nodes, "modes"):
         if mode.content not in MODES:
             raise mode.fault('unknown mode; use "+", "-", "?" or "~", in quotes')
@@ -119,6 +113,12 @@ def _attribute(name: str, nodes: list[Node], encoding: str) -> Attribute:
         past=_setting(nodes, "past", Node.flag),
         everywhere=bool(everywhere),
     )
+
+
+def _values(node: Node) -> list[Node]:
+    if isinstance(node.content, str) and not node.style and "," in node.content:
+        raise node.fault("YAML reads these values as one; write them in [brackets], or quote the one")
+    return node.phrases()
 
 
 def _specifier_rule(node: Node) -> SpecifierRule:

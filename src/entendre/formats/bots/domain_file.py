@@ -1,6 +1,6 @@
 """Entendre's own format: a YAML file, and the files that it includes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from entendre import limits
@@ -10,57 +10,45 @@ from entendre.formats.bots.declarations import read_declarations
 from entendre.formats.bots.examples import read_examples
 from entendre.formats.bots.lists import named_path
 from entendre.formats.bots.nodes import Node, parse_yaml
-from entendre.formats.text import read_text
+from entendre.formats.folders import entries_of, files_under
+from entendre.formats.keys import DOMAIN_KEYS
+from entendre.formats.source import Source
+from entendre.formats.text import YAML_EXTENSIONS
 
 VERSION = 1
-YAML_SUFFIXES = (".yml", ".yaml")
-KEYS = (
-    *("format", "language", "include", "attributes", "parts", "intents", "out_of_scope", "examples"),
-    *("specifier_rules", "frames", "rules"),
-)
 
 
-def files_under(folder: Path, suffixes: Iterable[str]) -> list[Path]:
-    """A folder tree's files of some kinds, in a fixed order, hidden ones aside."""
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in suffixes
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and path.is_file()
-    )
-
-
-def read_domain(files: dict[Path, str], encoding: str) -> Corpus:
-    """The bot that these files' texts, and the files that they include, make together."""
+def read_domain(files: Sequence[Source]) -> Corpus:
+    """The bot that these files, and the files that they include, make together."""
     included: dict[Path, list[Node]] = {}
-    for path, text in files.items():
-        _include(path, text, (), included, encoding)
+    for source in files:
+        _include(source, (), included)
     documents = [document for held in included.values() for document in held]
-    first = f"{next(iter(files))}:1"
+    first = files[0].place(1)
     if all(document.get("format").is_empty for document in documents):
         raise EntendreError(f"the domain does not give its format; start it with `format: {VERSION}`", first)
-    domain = read_declarations(documents, encoding)
+    domain = read_declarations(documents, files[0].encoding)
     if domain.language is None:
         raise EntendreError("the domain does not give its language; add one, as in `language: en`", first)
     corpus = read_examples(documents, domain)
     names = [name for document in documents for name, _ in document.get("attributes").pairs()]
     corpus.places = {name.name(): name.place for name in names}
+    corpus.includes = list(map(str, included))
     return corpus
 
 
-def _include(path: Path, text: str, within: Sequence[Path], included: dict[Path, list[Node]], encoding: str) -> None:
+def _include(source: Source, within: Sequence[Path], included: dict[Path, list[Node]]) -> None:
     """Add a file's documents to `included`, after those of the files that it names. Each file counts once."""
-    chain = [*within, path.resolve()]
+    chain = [*within, source.path.resolve()]
     if chain[-1] in included:
         return
-    documents = parse_yaml(text, str(path))
+    documents = parse_yaml(source.raw, str(source.path))
     for document in documents:
         _check_version(document.get("format"))
-        document.fields(KEYS)
+        document.fields(DOMAIN_KEYS)
         for node in document.get("include").items():
             named = named_path(node)
-            for file in files_under(named, YAML_SUFFIXES) if named.is_dir() else [named]:
+            for file in files_under(entries_of(named, YAML_EXTENSIONS), YAML_EXTENSIONS) if named.is_dir() else [named]:
                 if (target := file.resolve()) in included or (named.is_dir() and target == chain[-1]):
                     continue
                 if target in chain:
@@ -68,7 +56,7 @@ def _include(path: Path, text: str, within: Sequence[Path], included: dict[Path,
                     raise node.fault(f"the includes form a cycle ({cycle}); remove one of them")
                 if len(chain) > limits.DEPTH:
                     raise node.fault(f"includes are nested over {limits.DEPTH} deep; flatten them")
-                _include(file, read_text(file, encoding), chain, included, encoding)
+                _include(source.at(file), chain, included)
     included[chain[-1]] = documents
 
 

@@ -13,7 +13,8 @@ from entendre.errors import EntendreError
 from entendre.formats.bots.declarations import by_name
 from entendre.formats.bots.nodes import Node, suggestion
 from entendre.formats.bots.templates import Sampler, is_template, quotas
-from entendre.formats.markup import Mark, Piece, build_record, parse_pieces
+from entendre.formats.markup.building import build_record
+from entendre.formats.markup.syntax import Mark, Piece, parse_pieces
 from entendre.records import Context, Record
 from entendre.validation import to_record
 
@@ -65,14 +66,14 @@ def _lines(node: Node) -> list[Node]:
 def _parts(documents: Sequence[Node]) -> dict[str, list[Node]]:
     parts = {}
     for name, nodes in by_name(documents, "parts").items():
-        parts[name] = [line for node in nodes for item in node.items() for line in _lines(item)]
+        parts[name] = [line for node in nodes for item in node.phrases() for line in _lines(item)]
         if not parts[name]:
             raise nodes[0].fault(f"the part <{name}> is empty; list the ways to say it")
     return parts
 
 
 def _read(examples: Node, settings: _Settings) -> Iterator[Record | _Line]:
-    for item in examples.items():
+    for item in examples.phrases():
         if item.is_mapping:
             yield from _read_group(item, settings)
             continue
@@ -102,7 +103,7 @@ def _read_group(group: Node, settings: _Settings) -> Iterator[Record | _Line]:
         if type(count) is not int or not 1 <= count <= limits.SAMPLES:
             raise fields["samples"].fault(f"`samples` is {count!r}; give a count from 1 to {limits.SAMPLES:,}")
         settings = settings._replace(samples=count)
-    yield from _read(group.get("text"), settings)
+    yield from _read(msgspec.structs.replace(group.get("text"), joined=False), settings)
     yield from _read(group.get("examples"), settings)
     if "record" in fields:
         fields["record"].pairs()

@@ -1,9 +1,6 @@
 """An attribute's listed values: inline, or from text and CSV files."""
 
-import csv
-import io
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +9,12 @@ from msgspec import UNSET
 
 from entendre.domain import Attribute, Entry
 from entendre.errors import EntendreError
-from entendre.formats.bots.nodes import Node, composed
-from entendre.formats.markup import literal
-from entendre.formats.text import read_text
+from entendre.formats.bots.nodes import Node
+from entendre.formats.markup.syntax import literal
+from entendre.formats.source import Source
+from entendre.formats.tables import Table, heading, possible_tables
+from entendre.formats.text import extension
 from entendre.records import Record, value_of
-
-_TITLE_ROWS = 50  # searched for a table's header
 
 
 def named_path(node: Node) -> Path:
@@ -95,12 +92,12 @@ def file_entries(source: Node, attribute: str, *, typed: bool, encoding: str) ->
     """The entries of a text file (a value a line) or of a table (a column of values, others of synonyms)."""
     fields = source.fields(("path", "column", "synonyms")) if source.is_mapping else {"path": source}
     path = named_path(fields.get("path") or source.get("path"))
-    text = composed(read_text(path, encoding))
-    if path.suffix.lower() in (".csv", ".tsv") or len(fields) > 1:
+    file = Source(path, None, encoding)
+    if extension(path) in (".csv", ".tsv") or len(fields) > 1:
         columns = source.get("column").names() or ["value", attribute]
-        entries = list(_table(text, path, columns, source.get("synonyms").names()))
+        entries = list(_table_entries(*_find_header(file, columns), source.get("synonyms").names()))
     else:
-        entries = [Entry(value) for line in text.splitlines() if (value := line.strip())]
+        entries = [Entry(value) for line in file.lines if (value := line.strip())]
     if not entries:
         raise source.fault(f"the list {str(path)!r} is empty; add values to it, or remove it")
     if typed:
@@ -108,54 +105,28 @@ def file_entries(source: Node, attribute: str, *, typed: bool, encoding: str) ->
     return entries
 
 
-def _heading(cell: str) -> str:
-    return " ".join(cell.replace("_", " ").casefold().split())
-
-
-def _table(text: str, path: Path, columns: list[str], synonyms: list[str]) -> Iterator[Entry]:
-    delimiter, skipped, header, column = _find_header(text, path, columns)
+def _table_entries(table: Table, column: int, synonyms: list[str]) -> Iterator[Entry]:
     for name in synonyms:
-        if _heading(name) not in header:
-            raise EntendreError(f"the header has no column {name!r}; correct it", f"{path}:{skipped}")
-    wanted = [_heading(name) for name in synonyms]
-    others = [index for index, name in enumerate(header) if (name in wanted if wanted else name.startswith("synonym"))]
-    lines = islice(io.StringIO(text, newline=None), skipped, None)
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = skipped + 1
-    try:
-        for row in rows:
-            cells = [" ".join(cell.split()) for cell in row] + [""] * (len(header) - len(row))
-            if any(cells[len(header) :]):
-                raise EntendreError(
-                    f"the row has more cells than the header's {len(header)}; quote a cell that holds "
-                    f"{delimiter!r}, and separate synonyms with |",
-                    f"{path}:{line}",
-                )
-            said = [phrase.strip() for index in others for phrase in cells[index].split("|") if phrase.strip()]
-            if said and not cells[column]:
-                raise EntendreError("the row has synonyms but no value; add it", f"{path}:{line}")
-            if cells[column] and _heading(cells[column]) != header[column]:
-                yield Entry(cells[column], said)
-            line = skipped + rows.line_num + 1
-    except csv.Error as error:
-        raise EntendreError(f"not valid CSV ({error}); check its quotes", f"{path}:{line}") from None
+        if heading(name) not in table.header:
+            place = table.source.place(table.header_line)
+            raise EntendreError(f"the header has no column {name!r}; correct it", place)
+    wanted = list(map(heading, synonyms))
+    others = [at for at, name in enumerate(table.header) if (name in wanted if wanted else name.startswith("synonym"))]
+    for cells, place in table.rows():
+        said = [phrase.strip() for at in others for phrase in cells[at].split("|") if phrase.strip()]
+        if said and not cells[column]:
+            raise EntendreError("the row has synonyms but no value; add it", place)
+        if cells[column]:
+            yield Entry(cells[column], said)
 
 
-def _find_header(text: str, path: Path, columns: list[str]) -> tuple[str, int, list[str], int]:
-    """The delimiter, the header's line, its names, and the column of values.
-
-    The header is the widest early row that names that column, since a title may name it too.
-    """
-    found = []
-    for number, line in enumerate(islice(io.StringIO(text, newline=None), _TITLE_ROWS), 1):
-        for delimiter in "\t,;" if path.suffix.lower() == ".tsv" else ",;\t":
-            row = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True), [])
-            header = [_heading(cell) for cell in row]
-            found += [(delimiter, number, header, header.index(n)) for n in map(_heading, columns) if n in header]
+def _find_header(file: Source, columns: list[str]) -> tuple[Table, int]:
+    """The header is the widest early row that names the column of values, since a title may name it too."""
+    found = [(table, column) for table in possible_tables(file) if (column := table.column(columns)) is not None]
     if not found:
         raise EntendreError(
             f"found no header with a column named {' or '.join(map(repr, columns))}; add one, or name the "
-            f"column in the domain: file: {{path: {path.name}, column: NAME}}",
-            f"{path}:1",
+            f"column in the domain: file: {{path: {file.path.name}, column: NAME}}",
+            file.place(1),
         )
-    return max(found, key=lambda candidate: sum(map(bool, candidate[2])))
+    return max(found, key=lambda candidate: sum(map(bool, candidate[0].header)))

@@ -4,7 +4,6 @@ Only libyaml's events are used, and never its types: a scalar is text until a re
 `no`, `on`, `007` and `12:30` stay as written, and no tag builds an object.
 """
 
-import unicodedata
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -15,15 +14,11 @@ from msgspec import Struct
 
 from entendre import limits
 from entendre.errors import EntendreError
-from entendre.formats.markup import literal
+from entendre.formats.markup.syntax import literal
+from entendre.formats.text import composed
 
 _MOST_LEVELS = 5 * limits.DEPTH  # A frame within a frame takes three.
 _QUOTE = "quote a line that starts with [ or { or holds ': '"
-
-
-def composed(text: str) -> str:
-    """The text with each accent joined to its letter."""
-    return unicodedata.normalize("NFC", text)
 
 
 def suggestion(name: str, known: Collection[str]) -> str:
@@ -40,6 +35,7 @@ class Node(Struct, gc=False):
     file: str
     line: int
     style: str = ""  # of a scalar: a quote, | or >, or nothing
+    joined: bool = False  # YAML made this unquoted scalar of several lines
 
     @property
     def place(self) -> str:
@@ -87,6 +83,12 @@ class Node(Struct, gc=False):
     def items(self) -> "list[Node]":
         """A list's items. Anything else is a list of one, and an empty node of none."""
         return self.content if isinstance(self.content, list) else [] if self.is_empty else [self]
+
+    def phrases(self) -> "list[Node]":
+        """The items of a list of sentences or values, whose dashes are easily forgotten."""
+        if self.joined:
+            raise self.fault("YAML joins these lines into one; start each with `- `")
+        return self.items()
 
     def lines(self) -> "Iterator[Node]":
         """The lines of a scalar that are not blank, each with its own place."""
@@ -166,6 +168,7 @@ def _compose(text: str, file: str) -> list[Node]:
             raise EntendreError(f"found the YAML tag {event.tag}; quote the text", f"{file}:{line}")
         if isinstance(event, yaml.ScalarEvent):
             node = Node(event.value, file, line, event.style or ('"' if event.tag else ""))
+            node.joined = not event.style and event.end_mark is not None and event.end_mark.line >= line
             size += 10 + len(event.value)
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(stack) == _MOST_LEVELS:

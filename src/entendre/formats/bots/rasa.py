@@ -5,17 +5,17 @@ ours belong to an attribute, so each goes to the attributes whose examples or lo
 """
 
 from collections import defaultdict
-from pathlib import Path
+from collections.abc import Sequence
 
 from msgspec import UNSET
 
+from entendre.dictionary.patterns import compile_pattern
 from entendre.domain import Attribute, Corpus, Domain, Entry
-from entendre.formats.bots.declarations import pattern_fault
-from entendre.formats.bots.domain_file import YAML_SUFFIXES
+from entendre.errors import EntendreError
 from entendre.formats.bots.lists import label_with_synonyms, merged
-from entendre.formats.bots.nodes import composed, parse_yaml
 from entendre.formats.bots.rasa_files import Example, Listing, Project
-from entendre.formats.text import extension
+from entendre.formats.source import Source
+from entendre.formats.text import composed
 from entendre.records import Element, Frame, Record, Segment, value_of
 from entendre.validation import to_record
 
@@ -35,17 +35,11 @@ _DUCKLING_PATTERNS = {
 }
 
 
-def read_rasa(files: dict[Path, str], encoding: str) -> Corpus:
-    """The project that these files' texts make together."""
+def read_rasa(files: Sequence[Source]) -> Corpus:
+    """The project that these files make together."""
     project = Project()
-    for path, text in files.items():
-        if extension(path) == ".json" or text.lstrip().startswith("{"):
-            project.add_json(path, text, encoding)
-        elif extension(path) in YAML_SUFFIXES:
-            for document in parse_yaml(text, str(path)):
-                project.add_yaml(document)
-        else:
-            project.add_markdown(path, text, encoding)
+    for source in files:
+        project.add(source)
     records = _records(project)
     attributes = _attributes(project, records)
     label_with_synonyms(records, attributes)
@@ -64,7 +58,7 @@ def _records(project: Project) -> list[Record]:
 
 def _record(example: Example, used: set[tuple[str | None, str]]) -> Record:
     entities = sorted(example.entities or (), key=lambda entity: entity.start)
-    intents = [name.strip() for name in (example.intent or "").split("+") if name.strip()]
+    intents = _intents((example.intent or "").strip())
     roots = [Frame(name, []) for name in intents]
     groups: dict[str, Frame] = {}
     segments = []
@@ -91,6 +85,12 @@ def _record(example: Example, used: set[tuple[str | None, str]]) -> Record:
         holder.elements.append(Element(entity.entity, index))
     frames = roots if groups or len(roots) > 1 else None
     return Record(text=example.text, intent=intents[0] if intents else UNSET, segments=segments, frames=frames)
+
+
+def _intents(name: str) -> list[str]:
+    """`a+b` is two intents, and `ask_c++` is one."""
+    parts = [part.strip() for part in name.split("+")]
+    return parts if all(parts) else [name] * bool(name)
 
 
 def _attributes(project: Project, records: list[Record]) -> dict[str, Attribute]:
@@ -150,10 +150,11 @@ def _add_listing(
             known[owner] |= folded
         else:
             for pattern in phrases:
-                if reason := pattern_fault(pattern):
-                    project.notes.append(f"{place}: not carried over: the regex {pattern!r} (RE2: {reason})")
-                else:
+                try:
+                    compile_pattern(pattern, owner)
                     attributes[owner].patterns.append(pattern)
+                except EntendreError as error:
+                    project.notes.append(f"{place}: not carried over: {error}")
 
 
 def _notes(project: Project) -> list[str]:

@@ -8,17 +8,22 @@ from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
 from entendre.errors import EntendreError
 from entendre.formats.bots.declarations import language_code
 from entendre.formats.bots.json_files import JsonFile
-from entendre.formats.bots.nodes import Node, composed, suggestion
-from entendre.formats.text import read_text
+from entendre.formats.bots.nodes import Node, parse_yaml, suggestion
+from entendre.formats.keys import DIALOGUE_KEYS, ITEM_KINDS, SECTION, margin_keys
+from entendre.formats.source import Source
+from entendre.formats.text import YAML_EXTENSIONS, composed, extension, read_text
 from entendre.validation import check_length
 
-KINDS = ("intent", "synonym", "regex", "lookup")
-SECTION = re.compile(rf"^[ \t]*##[ \t]*({'|'.join(KINDS)})[ \t]*:(.*)", re.IGNORECASE | re.MULTILINE)
-DIALOGUE_KEYS = ("stories", "rules", "responses", "templates", "forms", "slots", "actions", "policies")
+_READ_KEYS = {"nlu", "entities", "pipeline", "language"}
+_CONFIGURATION_KEYS = {"nlu", "pipeline", "policies", "recipe"}
+_COMMENT = re.compile(r"<!--.*?(--!*>|\Z)", re.DOTALL)
+# Rasa reads an emoji that is escaped as in JSON, which YAML forbids.
+_SURROGATES = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
 _ENTITY = re.compile(
     r"\[(?P<words>[^\[\]]+)\]"
     r"(?:\((?P<entity>[^:()]+)(?::(?P<value>[^)]+))?\)|(?P<json>\{[^{}]+\}|\[\s*\{[^\[\]]*\}\s*\]))"
@@ -62,19 +67,41 @@ class Project:
     stray_brackets: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
-    def add_yaml(self, document: Node) -> None:
-        """Add training data, a domain or a configuration."""
-        keys = document.fields()
-        self.dialogue |= {key: None for key in keys if key in DIALOGUE_KEYS and not keys[key].is_empty}
-        if not document.get("language").is_empty:
-            self.language = language_code(keys["language"])
+    def add(self, source: Source) -> None:
+        """Add a file of any of the three formats."""
+        if extension(source.path) == ".json" or (source.raw.lstrip()[:1] == "{" and '"rasa_nlu_data"' in source.raw):
+            self._add_json(source.path, source.raw, source.encoding)
+        elif extension(source.path) in YAML_EXTENSIONS:
+            self._add_yaml(source)
+        else:
+            self._add_markdown(source.path, source.raw, source.encoding)
+
+    def _add_yaml(self, source: Source) -> None:
+        keys = margin_keys(source.raw)
+        self.dialogue |= {key: None for key in keys if key in DIALOGUE_KEYS}
+        if keys and _READ_KEYS.isdisjoint(keys):
+            return  # It holds stories, or it is another tool's, and perhaps no valid YAML.
+        text = _SURROGATES.sub(lambda pair: msgspec.json.decode(f'"{pair[0]}"', type=str), source.raw)
+        for document in parse_yaml(text, str(source.path)):
+            self._add_language(document, source.path)
+            self._add_document(document)
+
+    def _add_language(self, document: Node, path: Path) -> None:
+        """Of several configurations, `config.yml` is the one that Rasa uses."""
+        node = document.get("language")
+        configures = path.name.startswith("config") or not _CONFIGURATION_KEYS.isdisjoint(document.fields())
+        if configures and not node.is_empty and (self.language is None or path.name == "config.yml"):
+            parts = node.name().split("_")  # Before Rasa 3, it could name a spaCy model: en_core_web_md.
+            self.language = language_code(replace(node, content=parts[0]) if len(parts) > 2 else node)
+
+    def _add_document(self, document: Node) -> None:
         self.pipeline += document.get("pipeline").items()
         for entity in document.get("entities").items():
             self.entities |= dict.fromkeys(entity.fields() if entity.is_mapping else [entity.name()])
         for item in document.get("nlu").items():
             fields = item.fields()
-            if not (kind := next((kind for kind in KINDS if kind in fields), None)):
-                advice = suggestion(next(iter(fields), ""), KINDS)
+            if not (kind := next((kind for kind in ITEM_KINDS if kind in fields), None)):
+                advice = suggestion(next(iter(fields), ""), ITEM_KINDS)
                 raise item.fault(f"the item is no intent, synonym, regex or lookup; {advice}")
             if "examples" not in fields:
                 raise item.fault(f"the {kind} has no `examples`; add them, or remove it")
@@ -88,14 +115,14 @@ class Project:
         lines = []
         for line in examples.lines():
             if line.text().startswith("-"):
-                lines.append(msgspec.structs.replace(line, content=line.text()[1:]))
+                lines.append(replace(line, content=line.text()[1:]))
             elif not line.text().startswith("#"):
                 self.notes.append(f"{line.place}: skipped, as Rasa does, since it does not start with `- `")
         return lines
 
-    def add_markdown(self, path: Path, text: str, encoding: str) -> None:
+    def _add_markdown(self, path: Path, text: str, encoding: str) -> None:
         """Add the `## intent:name` sections of a file, and their like."""
-        text = re.sub(r"<!--.*?(?:-->|\Z)", lambda found: "\n" * found[0].count("\n"), text, flags=re.DOTALL)
+        text = _COMMENT.sub(lambda found: "\n" * found[0].count("\n") if found[1] else found[0], text)
         sections: list[tuple[str, Node, list[Node]]] = []
         kind = ""
         for line in Node(text, str(path), 0, "|").lines():
@@ -103,8 +130,11 @@ class Project:
             if found := SECTION.match(words):
                 kind = found[1].lower()
                 sections.append((kind, Node(found[2], line.file, line.line, '"'), []))
+            elif words.startswith("##") and ":" in words:
+                kind = ""
+                self.notes.append(f"{line.place}: skipped: the section {words[:60]!r}, which is of no known kind")
             elif words.startswith("#"):
-                kind = "" if words.startswith("##") else kind
+                continue  # As in Rasa, a plain heading ends no section.
             elif kind and words[0] in "-*+":
                 sections[-1][2].append(Node(words[1:], line.file, line.line))
             elif kind == "lookup":
@@ -114,12 +144,13 @@ class Project:
         for section in sections:
             self._add_section(*section)
 
-    def add_json(self, path: Path, text: str, encoding: str) -> None:
+    def _add_json(self, path: Path, text: str, encoding: str) -> None:
         """Add a `rasa_nlu_data` file."""
-        file = JsonFile(path, text, "Rasa")
-        for raw in file.whole(_Json).rasa_nlu_data.common_examples:
-            example, place = file.item(raw, Example)
-            self.examples.append((_composed(example), place))
+        data = JsonFile(path, text, "Rasa").whole(_Json).rasa_nlu_data
+        for examples in filter(None, (data.common_examples, data.intent_examples, data.entity_examples)):
+            file = JsonFile(path, text, "Rasa")
+            for example, place in (file.item(raw, Example) for raw in examples):
+                self.examples.append((_composed(example), place))
         data, place = JsonFile(path, composed(text), "Rasa").whole(_Json).rasa_nlu_data, str(path)
         self.listings += [Listing("synonym", s.value, s.synonyms, place) for s in data.entity_synonyms]
         self.listings += [Listing("regex", r.name, [r.pattern], place) for r in data.regex_features]
@@ -205,6 +236,8 @@ class _Lookup(Struct):
 
 class _Data(Struct):
     common_examples: list[msgspec.Raw] = []
+    intent_examples: list[msgspec.Raw] = []  # These two are from before Rasa 1.
+    entity_examples: list[msgspec.Raw] = []
     entity_synonyms: list[_Synonym] = []
     regex_features: list[_Regex] = []
     lookup_tables: list[_Lookup] = []

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -12,11 +11,11 @@ from msgspec import Struct
 from entendre.domain import Attribute, Corpus, Domain, Entry
 from entendre.errors import EntendreError
 from entendre.formats.bots.declarations import language_code
-from entendre.formats.bots.domain_file import YAML_SUFFIXES
 from entendre.formats.bots.json_files import JsonFile
 from entendre.formats.bots.lists import label_with_synonyms, merged, phrases
-from entendre.formats.bots.nodes import Node, composed, parse_yaml
-from entendre.formats.text import extension
+from entendre.formats.bots.nodes import Node, parse_yaml
+from entendre.formats.source import Source
+from entendre.formats.text import YAML_EXTENSIONS, composed, extension
 from entendre.languages import facts
 from entendre.records import Record, Segment
 from entendre.validation import to_record
@@ -35,6 +34,11 @@ class _Chunk(Struct):
     text: str
     entity: str | None = None
     slot_name: str | None = None
+
+    @property
+    def slot(self) -> str:
+        """The benchmark's files name only entities."""
+        return composed((self.slot_name or self.entity or "").strip())
 
 
 class _Utterance(Struct):
@@ -76,13 +80,14 @@ class _Example(NamedTuple):
     place: str
 
 
-def read_snips(files: dict[Path, str], encoding: str) -> Corpus:
-    """The dataset that these files' texts make together."""
+def read_snips(files: Sequence[Source]) -> Corpus:
+    """The dataset that these files make together."""
     examples: list[_Example] = []
     entities: dict[str, _Entity] = {}
     language = None
-    for path, text in files.items():
-        if extension(path) in YAML_SUFFIXES:
+    for source in files:
+        path, text = source.path, source.raw
+        if extension(path) in YAML_EXTENSIONS:
             for document in parse_yaml(text, str(path)):
                 if document.get("type").text() == "entity":
                     _add_entity(entities, document.get("name").name(), _yaml_entity(document))
@@ -136,7 +141,7 @@ def _yaml_examples(document: Node) -> Iterator[_Example]:
         raise document.fault(f"the document's type is {kind!r}; write `type: intent` or `type: entity`")
     document.fields(("type", "name", "slots", "utterances"))
     slots = {slot.get("name").name(): slot.get("entity").name() for slot in document.get("slots").items()}
-    lines = document.get("utterances").items()
+    lines = [line for line in document.get("utterances").items() if line.text().strip()]
     for line in lines:
         slots |= {slot: entity for slot, entity, _ in _SLOT.findall(line.name()) if entity and slot not in slots}
     for line in lines:
@@ -175,7 +180,7 @@ def _record(example: _Example) -> Record:
     text, segments = "", []
     for chunk in example.chunks:
         start, text = len(text), text + composed(chunk.text)
-        if attribute := chunk.slot_name or chunk.entity:
+        if attribute := chunk.slot:
             segments.append(Segment(attribute=attribute, start=start, end=len(text)))
     return to_record(Record(text=text, intent=example.intent, segments=segments), example.place)
 
@@ -185,7 +190,7 @@ def _attributes(examples: list[_Example], entities: dict[str, _Entity]) -> tuple
     for example in examples:
         for chunk in example.chunks:
             if chunk.entity:
-                said[chunk.slot_name or chunk.entity][chunk.entity].append(composed(chunk.text.strip()))
+                said[chunk.slot][chunk.entity].append(composed(chunk.text.strip()))
     attributes, notes = {}, []
     for slot, uses in said.items():
         types = list(dict.fromkeys(_BUILT_IN[name] for name in uses if name in _BUILT_IN))

@@ -17,17 +17,8 @@ from entendre.domain import Attribute, Entry
 from entendre.errors import EntendreError
 from entendre.formats.bots.lists import phrases
 from entendre.formats.bots.nodes import Node, suggestion
-from entendre.formats.markup import (
-    FRAME_SIGNS,
-    Choice,
-    Label,
-    Mark,
-    Part,
-    Piece,
-    Placeholder,
-    build_record,
-    parse_pieces,
-)
+from entendre.formats.markup.building import build_record
+from entendre.formats.markup.syntax import FRAME_SIGNS, Choice, Mark, Part, Piece, Placeholder, parse_pieces
 from entendre.languages import facts
 from entendre.records import Record
 
@@ -195,7 +186,7 @@ class Sampler:
         return filled
 
     def _fill_mark(self, mark: Mark) -> list[Piece]:
-        label: Label = mark.label
+        label = mark.label
         values: list[tuple[str, Any]] = []
         inside = self._fill(mark.inside, None if label.sign in FRAME_SIGNS else values)
         if mark.inside and all(isinstance(piece, str) and not piece.strip() for piece in inside):

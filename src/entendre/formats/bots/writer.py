@@ -11,8 +11,13 @@ from entendre.domain import Attribute, Corpus, Entry
 from entendre.errors import EntendreError
 from entendre.files import replacing
 from entendre.formats.bots.domain_file import VERSION
-from entendre.formats.bots.nodes import composed
-from entendre.formats.markup import build_record, parse_pieces, to_markup
+from entendre.formats.finding import AROUND_RASA, kind_of
+from entendre.formats.jsonl import plain_record
+from entendre.formats.markup import to_markup
+from entendre.formats.markup.building import build_record
+from entendre.formats.markup.syntax import parse_pieces
+from entendre.formats.source import Source
+from entendre.formats.text import composed
 from entendre.records import Frame, Record, flat_frame
 
 
@@ -21,6 +26,7 @@ def write_domain(corpus: Corpus, path: str | Path) -> list[str]:
     domain = corpus.domain
     if not domain.language:
         raise EntendreError("a domain file gives its language, and the data does not; add --language", str(path))
+    _check_replaceable(Path(path))
     intents: dict[Any, list[Any]] = {}
     for record in corpus.records:
         intent = record.frames[0].name if record.frames else record.intent
@@ -49,6 +55,14 @@ def write_domain(corpus: Corpus, path: str | Path) -> list[str]:
     return [f"{path}: {what} ({count:,})" for what, count in counts.items() if count]
 
 
+def _check_replaceable(path: Path) -> None:
+    """A Rasa project has a `domain.yml` too, with responses that no conversion keeps."""
+    if path.is_file() and kind_of(Source(path, None, "latin-1")) in ("rasa", "snips", AROUND_RASA):
+        raise EntendreError(
+            "this is a file of Rasa's or Snips's, and is left as it is; name another to write", str(path)
+        )
+
+
 class _Block(str):
     """Text to write as a block, line for line."""
 
@@ -74,7 +88,7 @@ def _attribute(attribute: Attribute) -> dict[str, Any]:
 
 
 def _entry(entry: Entry) -> Any:
-    if not isinstance(entry.value, str):
+    if not isinstance(entry.value, str) or not entry.value or entry.value != composed(entry.value.strip()):
         return {"value": entry.value, "synonyms": _Inline(entry.synonyms)}
     return {entry.value: _Inline(entry.synonyms)} if entry.synonyms else entry.value
 
@@ -84,14 +98,7 @@ def _example(record: Record) -> Any:
     context = msgspec.to_builtins(record.context)
     if record.asr is None and _reads_back(line, record):
         return {"text": line, "context": context} if context else line
-    bare = msgspec.structs.replace(record, id=UNSET, intent=UNSET, place="", template="")
-    whole = msgspec.to_builtins(bare)
-    if record.segments:
-        whole["segments"] = [
-            {key: value for key, value in segment.items() if value is not None or key == "value"}
-            for segment in whole["segments"]
-        ]
-    return {"record": whole}
+    return {"record": plain_record(msgspec.structs.replace(record, id=UNSET, intent=UNSET))}
 
 
 def _reads_back(line: str, record: Record) -> bool:
@@ -104,7 +111,9 @@ def _reads_back(line: str, record: Record) -> bool:
 
 def meaning(record: Record) -> tuple[str | None, list[str], list[str]]:
     """The record's words and labels, whatever the order of its lists and the offsets of its frames."""
-    segments = [repr((s.mode, s.attribute, s.specifier, s.value, s.start, s.end)) for s in record.segments]
+    segments = [
+        repr((s.mode, s.attribute, s.specifier, s.value, s.start, s.end, s.unresolved)) for s in record.segments
+    ]
 
     def tree(frame: Frame) -> str:
         elements = sorted(
