@@ -10,14 +10,25 @@ from typing import Any
 from msgspec.structs import replace
 
 from entendre import formats
-from entendre.domain import Corpus, Domain, ElementType, FrameType, Rules
+from entendre.domain import Attribute, Corpus, Domain, ElementType, FrameType, Rules
 from entendre.formats.bots import write_domain
-from entendre.records import Element, Frame, Record, Segment
+from entendre.records import Element, Frame, Record, Result, Segment
 
 _SYLLABLES = [first + second for first in "bdfgklmnprstvz" for second in "aeiou"]
 _SMALL_WORDS = ["the", "a", "to", "for", "in", "my", "please", "with", "at", "some"]
 _VALUES, _SLOTS = 100, 4  # of each attribute, and of each intent
 _RULES = "merge(F, G) :- frame(F, Name), frame(G, Name), F != G."
+_TYPED = {
+    "number": ("two hundred and five", "forty"),
+    "ordinal": ("twenty first", "third"),
+    "percentage": ("twelve percent", "fifty percent"),
+    "date": ("next Tuesday", "March 5"),
+    "time": ("half past six pm", "noon"),
+    "datetime": ("March 5 at 7 pm", "tomorrow at noon"),
+    "duration": ("two hours and ten minutes", "three days"),
+    "money": ("less than 80 euros", "ten dollars"),
+    "temperature": ("nineteen degrees", "70 degrees fahrenheit"),
+}
 
 
 def corpus(examples: int, intents: int, attributes: int) -> Corpus:
@@ -43,6 +54,44 @@ def corpus(examples: int, intents: int, attributes: int) -> Corpus:
     for intent, own in slots.items():
         frames[intent] = FrameType(elements={name: ElementType(frames=[f"of_{name}"]) for name in own})
     return Corpus(records=records, domain=Domain(language="en", frames=frames, rules=[Rules(_RULES)]))
+
+
+def typed_phrase(type: str, choice: int) -> str:
+    """Words that end in a value of the type."""
+    return f"and the {type} is {_TYPED[type][choice]}"
+
+
+def typed() -> Corpus:
+    """Two values a turn, with an attribute for each type."""
+    records = []
+    for pair in product(product(_TYPED, range(2)), repeat=2):
+        text, segments = "note", []
+        for type, choice in pair:
+            text = f"{text} {typed_phrase(type, choice)}"
+            segments.append(Segment(attribute=type, start=len(text) - len(_TYPED[type][choice]), end=len(text)))
+        records.append(Record(text=text, intent="note", segments=segments))
+    attributes = {type: Attribute(type=type) for type in _TYPED}
+    return Corpus(records=records[::5], domain=Domain(language="en", attributes=attributes))
+
+
+def misread(records: Sequence[Record]) -> list[Result]:
+    """The records as results, in which one segment in ten has another's attribute."""
+    draw, names = random.Random(0), sorted({segment.attribute for record in records for segment in record.segments})
+
+    def read(segment: Segment) -> Segment:
+        name = draw.choice(names) if draw.random() < 0.1 else segment.attribute
+        return replace(segment, attribute=name, confidence=draw.random())
+
+    return [
+        Result(
+            text=record.text,
+            intent=record.intent,
+            confidence=draw.random(),
+            segments=list(map(read, record.segments)),
+            frames=record.frames or [],
+        )
+        for record in records
+    ]
 
 
 def nested(record: Record) -> Record:
