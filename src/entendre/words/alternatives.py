@@ -18,9 +18,11 @@ import math
 
 import numpy as np
 
+from entendre.limits import WORDS
 from entendre.maths.arrays import Doubles, Floats, Ints, Keys, Table
 from entendre.maths.compiled import inner, kernel, leaf, unchecked
 from entendre.maths.decoder import EDGE, best_paths, posteriors
+from entendre.words.graphs import NEVER
 from entendre.words.tokeniser import extend_key, scan
 
 _RAREST = 1e-6  # A smaller expected count is left out.
@@ -34,20 +36,14 @@ _ENTRY = np.dtype([("key", "u8"), ("weight", "f8"), ("step", "i4"), ("before", "
 @unchecked
 @kernel
 def weigh(
-    codes: Ints, described: Ints, arcs: Doubles, scale: float, n: int, width: int, longest: int
-) -> tuple[int, Doubles, Ints, Ints, Keys, Floats]:
-    """The `n` likeliest strings and the expected counts of a graph, whose arcs' `codes` stand end to end.
+    codes: Ints, described: Ints, numbers: Doubles, size: int, scale: float, n: int, width: int
+) -> tuple[int, list[tuple[float, int, int]], list[int], Keys, Floats]:
+    """The `n` likeliest strings and the expected counts of a graph of `size` arcs, whose `codes` stand end to end.
 
-    `arcs` holds all their lengths, then their sources, targets and scores. Returns the most words in a string;
-    the strings' probabilities, offsets and arcs; and keys with counts. If a string has more than `longest`
-    words, only the best is traced.
+    Returns the most words in a string; each string's probability and bounds in a list of arcs; that list; and keys
+    with counts. If a string has too many words, only the best is traced.
     """
-    size = len(arcs) // 4
-    edges, lengths = np.empty(size, EDGE), np.empty(size, np.int32)
-    for arc in range(size):
-        edge = edges[arc]
-        lengths[arc], edge.source, edge.target = arcs[arc], arcs[size + arc], arcs[2 * size + arc]
-        edge.score = scale * arcs[3 * size + arc]
+    lengths, edges = _unpack(numbers, size, scale)
     first, words, _ = scan(codes, lengths, described)
     keys = np.empty(len(words), np.uint64)
     for word in range(len(words)):
@@ -55,22 +51,46 @@ def weigh(
     total, probability, share = posteriors(edges)
     found, counts = _expected_counts(edges, first, keys, probability, share)
     tree, deepest = _spellings(edges, first, keys, width)
-    scores, offsets, steps = best_paths(tree, n if deepest <= longest else 1)
-    for step in range(len(steps)):
-        steps[step] = tree[steps[step]].arc
+    scores, offsets, steps = best_paths(tree, n if deepest <= WORDS else 1)
     total = min(total, scores[0] - _LEAST_LOG)
+    strings = [(0.0, 0, 0)] * len(scores)
     for rank in range(len(scores)):
-        scores[rank] = min(1.0, math.exp(scores[rank] - total))
-    return deepest, scores, offsets, steps, found, counts
+        strings[rank] = min(1.0, math.exp(scores[rank] - total)), offsets[rank], offsets[rank + 1]
+    arcs = [0] * len(steps)
+    for step in range(len(steps)):
+        arcs[step] = tree[steps[step]].arc
+    return deepest, strings, arcs, found, counts
+
+
+@inner
+def _unpack(numbers: Doubles, size: int, scale: float) -> tuple[Ints, Table]:
+    """The arcs' lengths and edges. `numbers` are those lengths, then the fields of a `Graph` after its words."""
+    lengths, edges = np.empty(size, np.int32), np.empty(size, EDGE)
+    logarithmic, chained = numbers[2 * size], numbers[2 * size + 1]
+    low = node = 0
+    for at in range(2 * size + 2 if chained else 3 * size + 2, len(numbers)):
+        high = low + np.int64(numbers[at])
+        best = -np.inf
+        for arc in range(low, high):
+            best = max(best, numbers[size + arc])
+        for arc in range(low, high):
+            edge, score = edges[arc], numbers[size + arc]
+            if chained:  # A recogniser's own scores are too large for single precision.
+                score = max(NEVER, score - best if logarithmic else math.log(score / best))
+            edge.source = node if chained else numbers[2 * size + 2 + arc]
+            lengths[arc], edge.target, edge.score = numbers[arc], node + 1, scale * score
+        node += high > low
+        low = high
+    return lengths, edges
 
 
 @leaf
-def _offer(entries: Table, low: int, high: int, limit: int, key: np.uint64, weight: float) -> int:
-    """Add a weight to entries[low:high], which may grow to `limit`.
+def _offer(entries: Table, low: int, known: int, high: int, limit: int, key: np.uint64, weight: float) -> int:
+    """Add a weight to entries[low:high], which may grow to `limit`. None from `known` on has its key.
 
     Returns its place if it opened the entry or outweighs what was there, and otherwise -1.
     """
-    for place in range(np.uint32(low), np.uint32(high)):
+    for place in range(np.uint32(low), np.uint32(known)):
         if entries[place].key == key:
             held = entries[place].weight
             entries[place].weight = held + weight
@@ -107,13 +127,13 @@ def _spellings(edges: Table, first: Ints, keys: Keys, width: int) -> tuple[Table
             stop += 1
         low = high = node_first[node]
         for arc in range(start, stop):
-            source = edges[arc].source
+            source, known = edges[arc].source, high  # One arc gives no string twice.
             factor = math.exp(unit[source] + edges[arc].score - base)
             for prefix in range(node_first[source], node_first[source + 1]):
                 key = entries[prefix].key
                 for word in range(first[arc], first[arc + 1]):
                     key = extend_key(key, keys[word])
-                place = _offer(entries, low, high, low + width, key, entries[prefix].weight * factor)
+                place = _offer(entries, low, known, high, low + width, key, entries[prefix].weight * factor)
                 if place >= 0:
                     entry = entries[place]
                     entry.before, entry.arc = entries[prefix].step, arc
@@ -176,7 +196,7 @@ def _expected_counts(
         for before in range(node_first[source], node_first[source] + 1 if spoken else node_first[source + 1]):
             key = keys[first[arc + 1] - 1] if spoken else entries[before].key
             weight = share[arc] if spoken else share[arc] * entries[before].weight
-            high = max(high, _offer(entries, low, high, low + _LAST_WORDS, key, weight) + 1)
+            high = max(high, _offer(entries, low, high, high, low + _LAST_WORDS, key, weight) + 1)
         node_first[node + 1] = high
         most += node_first[source + 1] - node_first[source]
 

@@ -7,9 +7,10 @@ hypothesis, and a confusion network is a chain of such pairs.
 import math
 import sys
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, Any, NamedTuple, TypeAlias, TypeVar
+from itertools import islice
+from typing import Annotated, Any, ClassVar, TypeAlias, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -19,8 +20,6 @@ from entendre.errors import EntendreError
 
 # Stands for log 0. Being finite, it leaves a best path where every path has an arc of probability 0.
 NEVER = -1e4
-# Rounded or pruned posteriors still balance at each node, to within this share of the whole.
-_IMBALANCE = 0.02
 
 Probability: TypeAlias = Annotated[float, Meta(ge=0, le=sys.float_info.max)]
 LogProbability: TypeAlias = Annotated[float, Meta(le=sys.float_info.max)]
@@ -29,16 +28,17 @@ Node: TypeAlias = int | str
 Link: TypeAlias = tuple[Node, Node, str, float]  # from, to, words, log weight
 
 
-class Graph(NamedTuple):
-    """Arcs sorted by target, each with source < target, and each on a path from node 0 to the last."""
+class Graph(Struct, gc=False):
+    """Arcs in the order of their target nodes. Each leads forwards, and is on a path from node 0 to the last."""
 
     words: list[str]
-    source: list[int]
-    target: list[int]
-    score: list[float]  # natural logarithms
+    weights: list[Any]
+    logarithmic: bool  # whether the weights are natural logarithms, as a lattice's always are
+    sources: Sequence[int]  # none in a chain, whose arcs come from the node before
+    entering: list[int]  # how many arcs enter each node after the first; a count of 0 is no node
 
 
-SILENCE = Graph([""], [0], [1], [0.0])
+SILENCE = Graph([""], [1.0], False, (), [1])
 
 
 class Hypothesis(Struct, gc=False):
@@ -52,8 +52,9 @@ class Hypothesis(Struct, gc=False):
 class Choice(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
     """One word of a bin."""
 
-    word: str
+    text: str
     p: Probability | None = None
+    logp: ClassVar[None] = None
 
 
 class Arc(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
@@ -63,39 +64,6 @@ class Arc(Struct, array_like=True, forbid_unknown_fields=True, gc=False):
     target: Node
     word: str
     p: Probability | None = None
-
-
-class _Asr(Struct, gc=False):
-    """msgspec keeps what it has worked out of a struct's types, and not of a bare list's."""
-
-    nbest: Sequence[Hypothesis | str] = ()
-    network: Sequence[list[Choice]] = ()
-    lattice: Sequence[Arc] = ()
-
-
-def read_nbest(data: Any) -> Graph:
-    """The graph of `[{"text", "p"}, ...]`."""
-    if isinstance(data, list):
-        check_size(len(data), limits.HYPOTHESES, "hypotheses")
-    listed = shaped({"nbest": data}, _Asr, '[{"text": "two rooms", "p": 0.9}, ...]').nbest
-    return ranked([[Hypothesis(item) if isinstance(item, str) else item for item in listed]])
-
-
-def read_network(data: Any) -> Graph:
-    """The graph of `[[[word, p], ...], ...]`."""
-    if isinstance(data, list):
-        check_size(sum([len(row) for row in data if isinstance(row, list)]), limits.ARCS, "arcs")
-    return chain(shaped({"network": data}, _Asr, '[[["two", 0.9], ["", 0.1]], ...], a list for each bin').network)
-
-
-def read_lattice(data: Any) -> Graph:
-    """The graph of `[[from, to, word, p], ...]`."""
-    if isinstance(data, list):
-        check_size(len(data), limits.ARCS, "arcs")
-    arcs = shaped({"lattice": data}, _Asr, '[[0, 1, "two", 0.9], ...], each arc from, to, word, p').lattice
-    if _are_posteriors(arcs):
-        return connect(transitions(arcs))
-    return connect([(arc.source, arc.target, arc.word, 0.0 if arc.p is None else log(arc.p)) for arc in arcs])
 
 
 def shaped(data: Any, shape: type[Shape], example: str) -> Shape:
@@ -124,47 +92,30 @@ def log(probability: float) -> float:
     return math.log(probability) if probability else NEVER
 
 
-def ranked(portions: Iterable[Sequence[Hypothesis]]) -> Graph:
-    """Consecutive portions of speech, each with its own n-best list."""
-    words: list[str] = []
-    source: list[int] = []
-    target: list[int] = []
-    scores: list[float] = []
-    for node, hypotheses in enumerate(filter(None, portions)):
-        words += [item.text for item in hypotheses]
-        source += [node] * len(hypotheses)
-        target += [node + 1] * len(hypotheses)
-        scores += _relative([item.logp if item.p is None else log(item.p) for item in hypotheses])
-    return Graph(words, source, target, scores) if words else SILENCE
+def chain(bins: Sequence[Sequence[Hypothesis | Choice]]) -> Graph:
+    """Consecutive sets of alternatives. Normalising whole paths also normalises each set."""
+    choices = [choice for row in bins for choice in row]
+    check_size(len(choices), limits.ARCS, "arcs")
+    return chain_of(choices, list(map(len, bins)))
 
 
-def chain(bins: Sequence[list[Choice]]) -> Graph:
-    """A confusion network. Normalising whole paths also normalises each bin."""
-    words, source, target, scores = [], [], [], []
-    try:
-        for node, row in enumerate(filter(None, bins)):
-            for choice in row:
-                words.append(choice.word)
-                source.append(node)
-                target.append(node + 1)
-                scores.append(math.log(choice.p))  # type: ignore[arg-type]
-    except (TypeError, ValueError):  # A probability is missing, or 0.
-        return ranked([Hypothesis(choice.word, choice.p) for choice in row] for row in bins)
-    return Graph(words, source, target, scores) if words else SILENCE
+def chain_of(choices: Sequence[Hypothesis | Choice], sizes: list[int]) -> Graph:
+    """The same, for sets of these sizes that stand end to end."""
+    if not choices:
+        return SILENCE
+    words, weights = [choice.text for choice in choices], [choice.p for choice in choices]
+    if all(weights):
+        return Graph(words, weights, False, (), sizes)
+    given = (choice.logp if choice.p is None else log(choice.p) for choice in choices)
+    return Graph(words, [score for size in sizes for score in _completed(list(islice(given, size)))], True, (), sizes)
 
 
-def _relative(given: list[Any]) -> list[float]:
-    """Scores as differences from the best, since recognisers' own are too large for single precision."""
-    if None in given or max(given) <= NEVER:
-        given = _completed(given)
-    best = max(given)
-    return [score - best if score - best > NEVER else NEVER for score in given]
-
-
-def _completed(given: list[float | None]) -> list[float]:
+def _completed(given: list[float | None]) -> Sequence[float | None]:
     """Scores for all: one without gets half of what is left of 1, and at most half the one before."""
     if given.count(NEVER) + given.count(-math.inf) + given.count(None) == len(given):
         return [rank * math.log(0.5) for rank in range(len(given))]
+    if None not in given:
+        return given
     left = max(0.0, 1.0 - sum(math.exp(min(score, 0.0)) for score in given if score is not None))
     scores: list[float] = []
     for score in given:
@@ -173,20 +124,6 @@ def _completed(given: list[float | None]) -> list[float]:
             left /= 2
         scores.append(score)
     return scores
-
-
-def _are_posteriors(arcs: Sequence[Arc]) -> bool:
-    """Whether as much probability leaves each inner node as enters it."""
-    entering: defaultdict[Node, float] = defaultdict(float)
-    leaving: defaultdict[Node, float] = defaultdict(float)
-    for arc in arcs:
-        if arc.p is None:
-            return False
-        entering[arc.target] += arc.p
-        leaving[arc.source] += arc.p
-    whole = sum(mass for node, mass in leaving.items() if node not in entering)
-    inner = entering.keys() & leaving.keys()
-    return whole < math.inf and all(abs(entering[at] - leaving[at]) <= _IMBALANCE * whole for at in inner)
 
 
 def transitions(arcs: Sequence[Arc]) -> list[Link]:
@@ -216,17 +153,18 @@ def connect(links: list[Link], start: Node | None = None, end: Node | None = Non
         if node in useful:
             useful.update([link[0] for link in entering[node]])
     number = {node: 0 for node in order if not entering[node]} if start is None else {start: 0}
-    arcs: list[tuple[str, int, int, float]] = []
-    last = 0
+    arcs: list[tuple[int, str, float]] = []
+    sizes: list[int] = []
     for node in order:
-        reached = [link for link in entering[node] if link[0] in number]
-        if reached and node in useful:
-            number[node] = last = last + 1
-            arcs += [(word, number[source], last, score) for source, _, word, score in reached]
-    arcs += [("", number[node], last + 1, 0.0) for node in ends if node in number]
-    if not arcs:
+        if node in useful and (reached := [(number[s], word, w) for s, _, word, w in entering[node] if s in number]):
+            arcs += reached
+            sizes.append(len(reached))
+            number[node] = len(sizes)
+    closing = [(number[node], "", 0.0) for node in ends if node in number]
+    if not closing:
         raise EntendreError("no path leads from the start node to the end node; check the links between them")
-    return Graph(*map(list, zip(*arcs, strict=True)))
+    sources, words, weights = zip(*arcs, *closing, strict=True)
+    return Graph(list(words), list(weights), True, sources, [*sizes, len(closing)])
 
 
 def _in_order(entering: dict[Node, list[Link]]) -> list[Node]:

@@ -12,7 +12,7 @@ from entendre.maths.arrays import Floats, Keys
 from entendre.validation import check_length
 from entendre.words.alternatives import weigh
 from entendre.words.characters import CHARACTERS, code_points
-from entendre.words.graphs import SILENCE, Graph, Hypothesis, check_size, ranked
+from entendre.words.graphs import SILENCE, Graph, Hypothesis, chain, check_size
 from entendre.words.recognisers import LISTS, NETWORKS, READERS, named
 
 Source: TypeAlias = Literal["1best", "nbest", "network"]
@@ -39,54 +39,42 @@ class Heard(Struct, gc=False):
 
 def hear(asr: dict[str, Any], source: Source | None = None, *, scale: float = 1.0, paths: int = 1) -> Heard:
     """Read a record's `asr`, by default its richest evidence, with log-probabilities times `scale`."""
-    name, graph = _choose(asr, source)
-    try:
-        if source == "1best" or (source == "nbest" and name in NETWORKS):
-            best = _weigh(graph, 1.0, 1 if source == "1best" else max(paths, _DERIVED_HYPOTHESES)).paths
-            graph = ranked([[Hypothesis(text, p) for text, p in best]])
-        return _weigh(graph, scale, paths)
-    except EntendreError as error:
-        raise _within(name, error) from None
-
-
-def _choose(asr: dict[str, Any], source: Source | None) -> tuple[str, Graph]:
     asr = named(asr)
-    empty = ""
-    for name in _PREFERENCE[source]:
-        if name in asr and asr[name] is not None:
-            try:
-                graph = READERS[name](asr[name])
-            except EntendreError as error:
-                raise _within(name, error) from None
-            if graph is not SILENCE:
-                return name, graph
-            empty = name
-    held = [name for name in LISTS if asr.get(name)]
-    if held and not empty and _choose(asr, None)[1] is not SILENCE:
+    try:
+        for name in _PREFERENCE[source]:
+            if name in asr and asr[name] is not None and (graph := READERS[name](asr[name])) is not SILENCE:
+                if source == "1best" or (source == "nbest" and name in NETWORKS):
+                    best = _weigh(graph, 1.0, 1 if source == "1best" else max(paths, _DERIVED_HYPOTHESES)).paths
+                    graph = chain([[Hypothesis(text, p) for text, p in best]])
+                return _weigh(graph, scale, paths)
+    except EntendreError as error:
+        raise EntendreError(f"in asr.{name}: {error}") from None
+    if source == "network" and all(asr.get(name) is None for name in NETWORKS) and hear(asr).paths != [("", 1.0)]:
         raise EntendreError(
-            f'a network was asked for, and "asr" holds only "{held[0]}"; ask for nbest or 1best, '
+            f'a network was asked for, and "asr" holds only "{next(filter(asr.get, LISTS))}"; ask for nbest or 1best, '
             "or add a network or a lattice"
         )
-    return empty, SILENCE
-
-
-def _within(name: str, error: EntendreError) -> EntendreError:
-    return EntendreError(f"in asr.{name}: {error}")
+    return _weigh(SILENCE, scale, paths)
 
 
 def _weigh(graph: Graph, scale: float, paths: int) -> Heard:
-    words, source, target, score = graph
+    words, sources = graph.words, graph.sources
     size, spelled = len(words), "".join(words)
-    check_size(len(spelled), limits.HEARD_CHARACTERS, "characters")
-    spare = min(size // _ARCS_A_SPARE, _MOST_SPARE, _MOST_WORK // size)
-    arcs = np.frombuffer(pack(f"{4 * size}d", *map(len, words), *source, *target, *score))
-    longest, shares, offsets, steps, keys, counts = weigh(
-        code_points(spelled), CHARACTERS, arcs, float(scale), paths, paths + max(spare, _FEWEST_SPARE), limits.WORDS
+    is_long = len(spelled) + size > limits.WORDS  # A shorter turn is near no limit.
+    if is_long:
+        check_size(len(spelled), limits.HEARD_CHARACTERS, "characters")
+    spare = _FEWEST_SPARE
+    if size > _FEWEST_SPARE * _ARCS_A_SPARE:
+        spare = max(spare, min(size // _ARCS_A_SPARE, _MOST_SPARE, _MOST_WORK // size))
+    numbers = [*map(len, words), *graph.weights, graph.logarithmic, not sources, *sources, *graph.entering]
+    packed = np.frombuffer(pack(f"{len(numbers)}d", *numbers))
+    longest, strings, arcs, keys, counts = weigh(
+        code_points(spelled), CHARACTERS, packed, size, float(scale), paths, paths + spare
     )
-    check_size(longest, limits.WORDS, "words in a row")
-    said, bounds = [words[arc] for arc in steps.tolist()], offsets.tolist()
-    best = [(" ".join(said[bounds[rank] : bounds[rank + 1]]), p) for rank, p in enumerate(shares.tolist()) if p]
-    if len(spelled) + size > limits.CHARACTERS:
+    said = [words[arc] for arc in arcs]
+    best = [(" ".join(said[low:high]), p) for p, low, high in strings if p]
+    if is_long:
+        check_size(longest, limits.WORDS, "words in a row")
         for text, _ in best:
             check_length(text)
     return Heard(best, keys, counts)

@@ -5,8 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from entendre.errors import EntendreError
-from entendre.words.graphs import Graph, read_lattice, read_nbest, read_network
+from entendre.words.graphs import Graph
 from entendre.words.recognisers.lattices import read_htk, read_mesh
+from entendre.words.recognisers.plain import read_lattice, read_nbest, read_network
 from entendre.words.recognisers.transcripts import read_deepgram, read_google, read_vosk, read_whisper
 
 # Each group has its richest evidence first.

@@ -29,6 +29,7 @@ _MESH_LINES = ("name", "numaligns", "posterior", "align", "reference", "hyps", "
 _FIELD = re.compile(r"""(?<!\S)(\w+)=(?:"((?:[^"\\]|\\.)*)"(?!\S)|'([^'=]*)'(?!\S)|(\S*))""")
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 _SHORT = {"NODES": "N", "LINKS": "L", "WORD": "W", "START": "S", "END": "E", "acoustic": "a", "language": "l"}
+_SCALES = {"a": "acscale", "l": "lmscale", "r": "prscale"}  # of acoustic, language and pronunciation scores
 _LARGEST = 1e9  # No recogniser's number comes near it, and sums of larger ones lose their precision.
 _MOST_LINES = 3 * limits.ARCS
 
@@ -113,22 +114,19 @@ def _htk_parts(data: Any) -> tuple[Fields, Fields, list[tuple[str, Fields]]]:
 
 
 def _scored(header: Fields, arcs: list[Arc], links: list[tuple[str, Fields]]) -> Iterator[Link]:
-    defaults = {"base": math.e, "acscale": 1.0, "lmscale": 1.0, "wdpenalty": 0.0}
-    base, acoustic, language, penalty = (
-        _number(header[key], "the header") if key in header else value for key, value in defaults.items()
-    )
+    def setting(key: str, default: float) -> float:
+        return _number(header[key], "the header") if key in header else default
+
+    base, penalty, language = setting("base", math.e), setting("wdpenalty", 0.0), setting("lmscale", 1.0)
     if base < 0 or base == 1:
         raise EntendreError(f"base={base:g} is no base of logarithms; give 0 for plain probabilities")
     unit = math.log(base) if base else 1.0
-
-    def natural(text: str | None, place: str) -> float:
-        if text is None:
-            return 0.0
-        return unit * _number(text, place) if base else log(_probability(text, place))
-
+    scales = [(field, setting(key, 1.0)) for field, key in _SCALES.items()]
     for arc, (place, link) in zip(arcs, links, strict=True):
-        score = acoustic * natural(link.get("a"), place) + language * natural(link.get("l"), place)
-        score += unit * penalty if arc.word else 0.0
+        score = unit * penalty if arc.word else 0.0
+        for field, scale in scales:
+            if field in link:
+                score += scale * (unit * _number(link[field], place) if base else log(_probability(link[field], place)))
         # In the language model's units the best path is the same, and posteriors are not all 0 or 1.
         yield arc.source, arc.target, arc.word, max(-_LARGEST, min(score / max(language, 1.0), _LARGEST))
 

@@ -7,7 +7,7 @@ from msgspec import Struct, field
 
 from entendre import limits
 from entendre.errors import EntendreError
-from entendre.words.graphs import Graph, Hypothesis, LogProbability, Probability, check_size, ranked, shaped
+from entendre.words.graphs import Graph, Hypothesis, LogProbability, Probability, chain, check_size, shaped
 
 # Vosk's word for what its grammar lacks, and whisper.cpp's [BLANK_AUDIO], [MUSIC] and the like.
 _MARKER = re.compile(r"\[(?:unk|[A-Z_ ]+)\]")
@@ -140,10 +140,9 @@ def _spoken(text: str) -> str:
 
 
 def _one(text: str) -> Graph:
-    return ranked([[Hypothesis(words)]] if (words := _spoken(text)) else [])
+    return chain([[Hypothesis(words)]] if (words := _spoken(text)) else [])
 
 
 def _portions(portions: list[list[Hypothesis]]) -> Graph:
     check_size(max(map(len, portions), default=0), limits.HYPOTHESES, "hypotheses")
-    check_size(sum(map(len, portions)), limits.ARCS, "arcs")
-    return ranked(portions)
+    return chain(portions)
