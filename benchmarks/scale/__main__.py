@@ -55,14 +55,15 @@ def _row(feature: Feature, sizes: list[Size]) -> Row:
 
 
 def _start_up(launcher: ProcessPoolExecutor, usual: Size) -> Iterator[tuple[str, ...]]:
-    model, cache = usual.scratch("first.model"), {"NUMBA_CACHE_DIR": str(usual.scratch("compiled"))}
+    cache = {"NUMBA_CACHE_DIR": str(usual.scratch("compiled")), "PYTHONDONTWRITEBYTECODE": ""}
+    model = usual.scratch("first.model")
     train, parse = ("train", domain_path("en"), "--vectors", "none", "-o", model), ("parse", model, "two rooms in Lyon")
     for title, arguments in (
-        ("`--help`", ["--help"]),
         ("the first `train`, which compiles", train),
         ("the first `parse`", parse),
         ("`train` again", train),
         ("`parse` again", parse),
+        ("`--help`", ["--help"]),
     ):
         usage = launcher.submit(run_entendre, *arguments, environment=cache).result()
         yield title, f"{usage.seconds:.2f} s", f"{usage.megabytes:.0f}"

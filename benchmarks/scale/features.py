@@ -137,7 +137,7 @@ def recognisers() -> Iterator[Feature]:
 
     for kind in synthetic.evidence("a", 1):
         yield _parsing(kind, "arc", "default hotel", partial(heard, kind=kind), grows=False)
-    yield _parsing("lattice, 2+1 engine", "arc", "2+1 hotel", partial(heard, kind="lattice"), grows=False)
+    yield _parsing("lattice, 2+1 engine", "arc", "2+1 typed", partial(heard, kind="lattice"), grows=False)
 
 
 def meanings() -> Iterator[Feature]:
@@ -155,10 +155,11 @@ def meanings() -> Iterator[Feature]:
     for type in values.TYPES:
         turns = partial(_repeated, phrase=synthetic.typed_phrase(type, 0))
         yield _parsing(f"values: {type}", "word", "default typed", turns, grows=False)
-    for engine in _ENGINES:
-        for title, phrase in _DIALOGUE.items():
-            turns = partial(_repeated, phrase=phrase, expects=["nights"])
-            yield _parsing(f"{engine} engine: {title}", "word", f"{engine} hotel", turns, grows=False)
+    dates = partial(_repeated, phrase=synthetic.typed_phrase("date", 0))
+    yield _parsing("values: date, 2+1 engine", "word", "2+1 typed", dates, grows=False)
+    for title, phrase in _DIALOGUE.items():
+        turns = partial(_repeated, phrase=phrase, expects=["nights"])
+        yield _parsing(title, "word", "default hotel", turns, grows=False)
     yield Feature("training with a long list", "phrase", listed)
     yield _parsing("a list in the call", "phrase", "default hotel", in_call, grows=False)
 
@@ -196,7 +197,7 @@ def scoring() -> Iterator[Feature]:
         return Feature(title, item, None if report else python, through_command)
 
     def evaluating(size: Size) -> Work:
-        files = size.usual.model_file("default hotel"), size.records_file("fewer", size.fewer)
+        files = size.usual.model_file("default typed"), size.records_file("fewer", size.fewer)
         return command(len(size.fewer), "evaluate", *files)
 
     def checking(size: Size) -> Work:
@@ -204,7 +205,7 @@ def scoring() -> Iterator[Feature]:
         return Work(len(size.fewer), partial(check, corpus, folds=2, engine="2+1"))
 
     def checking_by_command(size: Size) -> Work:
-        options = "--language", "en", "--engine", "2+1", "--folds", 0
+        options = "--language", "en", "--engine", "2+1", "--folds", 2
         return command(len(size.fewer), "check", size.records_file("fewer", size.fewer), *options)
 
     yield scorer("`score`", "turn", lambda size: (len(size.fewer), size.fewer))
@@ -212,7 +213,7 @@ def scoring() -> Iterator[Feature]:
     yield scorer("`score`, a long turn", "word", lambda size: (size.words, [synthetic.nested(size.long)]))
     yield scorer("`score --report`", "turn", lambda size: (len(size.trees), size.trees), "report.html")
     yield Feature("`evaluate`", "turn", command=evaluating)
-    yield Feature("`check`, 2+1 engine", "example", checking, checking_by_command)
+    yield Feature("`check`, 2 folds, 2+1 engine", "example", checking, checking_by_command)
 
 
 SECTIONS = {each.__name__: each for each in (engines, composers, recognisers, meanings, readers, scoring)}
