@@ -123,6 +123,16 @@ def test_a_request_past_a_limit_is_refused_before_it_ends(server, header, start,
         assert connection.recv(100).split()[1] == status
 
 
+def test_an_offer_of_http_2_is_declined_and_the_body_is_kept(server):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    for text in ("hello", OFF):
+        assert server.client.post("/parse", json={"text": text}, headers=offer).json()["text"] == text
+
+
+def test_a_body_may_start_with_a_byte_order_mark(server):
+    assert server.client.post("/parse", content='{"text": "hello"}'.encode("utf-8-sig")).json()["intent"] == "greet"
+
+
 def test_endless_headers_are_refused(server):
     with socket.create_connection(("127.0.0.1", server.port), timeout=30) as connection:
         connection.sendall(b"GET /health HTTP/1.1\r\nCookie: ".ljust(limits.MESSAGE_BYTES + 1, b"a"))

@@ -102,6 +102,10 @@ def test_what_is_not_an_event_ends_that_connection_only(server, sent):
     assert exchange(server, Describe().event())[0].type == "info"
 
 
+def test_a_ping_gets_its_text_back(server):
+    assert exchange(server, Event("ping", {"text": "7"})) == [Event("pong", {"text": "7"})]
+
+
 def test_a_token_keeps_wyoming_on_loopback_unless_told_otherwise(guarded):
     def address(**options):
         return Settings(model=guarded.log, host="0.0.0.0", **options).wyoming_address

@@ -98,8 +98,8 @@ async def converse(service: Service, reader: asyncio.StreamReader, writer: async
             for reply in await _replies(service, event):
                 await asyncio.wait_for(async_write_event(reply.event(), writer), timeout)
             await asyncio.sleep(0)  # Events already buffered must not keep other callers waiting.
-    except (OSError, asyncio.CancelledError):
-        writer.transport.abort()  # The client has gone or stalled, or the server is stopping.
+    except (OSError, UnicodeError, asyncio.CancelledError):
+        writer.transport.abort()  # The client has gone, stalled or sent no Unicode, or the server is stopping.
     finally:
         writer.close()
 
@@ -108,7 +108,7 @@ async def _replies(service: Service, event: Event) -> list[Eventable]:
     if Describe.is_type(event.type):
         return [_description(service)]
     if Ping.is_type(event.type):
-        return [Pong()]
+        return [Pong.from_event(event)]
     if not (Transcript.is_type(event.type) or Recognize.is_type(event.type)):
         return []
     started, status, intents = perf_counter(), 422, []

@@ -1,5 +1,6 @@
 """Reading a request's JSON, and refusing it as soon as its bytes show that it is past a limit."""
 
+from codecs import BOM_UTF8
 from typing import TypeVar
 
 import msgspec
@@ -83,7 +84,7 @@ async def read_body(scope: Scope, receive: Receive, limit: int) -> bytes:
 def decode(body: bytes, decoder: msgspec.json.Decoder[Shape]) -> Shape:
     """The body as the decoder's type."""
     try:
-        return decoder.decode(body)
+        return decoder.decode(body.removeprefix(BOM_UTF8))
     except msgspec.ValidationError as error:
         raise RefusedError(422, f"not a valid request ({error}); see /docs for its keys") from None
     except (msgspec.DecodeError, UnicodeError) as error:

@@ -9,6 +9,7 @@ from typing import Any, cast
 
 import msgspec
 import uvicorn
+from httptools import HttpParserUpgrade, HttpRequestParser
 from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
@@ -39,14 +40,32 @@ class HttpServer(uvicorn.Server):
         self.should_exit = True
 
 
+class _Parser(HttpRequestParser):
+    """Declines offers of another protocol, such as Java's of HTTP/2. Its base would drop their requests' bodies."""
+
+    plain_head = b""  # the head that made the offer, without it
+
+    def feed_data(self, data: Any) -> None:
+        while data:
+            try:
+                super().feed_data(data)
+                return
+            except HttpParserUpgrade as offer:
+                data, self.plain_head = self.plain_head + data[offer.args[0] :], b""
+
+
 class _Connection(HttpToolsProtocol):
     """Uvicorn bounds neither the time that a request takes to arrive, nor the size of its head.
 
     A request only moves the deadline, which costs less than setting a timer.
     """
 
+    parser: _Parser
+
     def __init__(self, timeout: float, **settings: Any) -> None:
         super().__init__(**settings)
+        self.parser = _Parser(self)
+        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)  # as Uvicorn's own
         self._timeout = timeout
         self._deadline = monotonic() + timeout
         self._timer: asyncio.TimerHandle = self.loop.call_later(timeout, self._check)
@@ -70,10 +89,17 @@ class _Connection(HttpToolsProtocol):
         super().on_message_begin()
 
     def on_headers_complete(self) -> None:
+        if self.parser.should_upgrade() and any(name == b"upgrade" for name, _ in self.headers):
+            line = b"%s %s HTTP/1.1" % (self.parser.get_method(), self.url)
+            headers = (b"%s: %s" % header for header in self.headers if header[0] != b"upgrade")
+            self.parser.plain_head = b"\r\n".join([line, *headers, b"\r\n"])
+            return
         self._head_bytes = None
         super().on_headers_complete()
 
     def on_message_complete(self) -> None:
+        if self.parser.plain_head:
+            return
         self._arriving, self._head_bytes = False, 0
         self._unanswered += 1
         super().on_message_complete()

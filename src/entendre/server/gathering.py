@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
@@ -13,30 +14,16 @@ class Gatherer(Generic[Item, Outcome]):
 
     def __init__(self, work: Callable[[Sequence[Item]], Sequence[Outcome]]) -> None:
         self._work = work
-        self._waiting: list[tuple[Item, asyncio.Future[Outcome]]] = []
+        self._items: list[Item] = []
+        self._outcomes: list[Outcome] = []
 
-    def submit(self, item: Item) -> asyncio.Future[Outcome]:
-        """The item's outcome, once the loop has heard every caller that is ready."""
-        loop = asyncio.get_running_loop()
-        if not self._waiting:
-            loop.call_soon(self._flush)
-        future: asyncio.Future[Outcome] = loop.create_future()
-        self._waiting.append((item, future))
-        return future
-
-    def _flush(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        self._settle([(item, future) for item, future in waiting if not future.cancelled()])
-
-    def _settle(self, waiting: list[tuple[Item, asyncio.Future[Outcome]]]) -> None:
-        try:
-            outcomes = self._work([item for item, _ in waiting])
-        except Exception as error:  # An item that breaks the work must not fail the others.
-            for one in waiting:
-                if len(waiting) == 1:
-                    one[1].set_exception(error)
-                else:
-                    self._settle([one])
-            return
-        for (_, future), outcome in zip(waiting, outcomes, strict=True):
-            future.set_result(outcome)
+    async def submit(self, item: Item) -> Outcome:
+        """The item's outcome. The first caller to come back from the loop does the work of all."""
+        items, outcomes, place = self._items, self._outcomes, len(self._items)
+        items.append(item)
+        await asyncio.sleep(0)
+        if items is self._items:
+            self._items, self._outcomes = [], []
+            with suppress(Exception):  # Each then tries alone, so that an item which breaks the work fails no other.
+                outcomes += self._work(items)
+        return outcomes[place] if outcomes else self._work([item])[0]

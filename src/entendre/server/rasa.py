@@ -176,6 +176,7 @@ def _entity(segment: Segment, result: Result, model: Model) -> dict[str, Any]:
         entity |= {"additional_info": info, "text": segment.text}
         if segment.attribute in duckling.DIMENSIONS:
             entity |= {"value": duckling.plain_value(info), "extractor": "DucklingEntityExtractor"}
+            entity["confidence"] = segment.confidence
     return entity
 
 
