@@ -98,12 +98,11 @@ def _readings(model: "api.Model", records: Sequence[Record], domain: Domain) -> 
         if isinstance(result, EntendreError):
             result = Result(text=record.text or "", intent=None, confidence=0.0)
         elif everywhere:  # Their matches are wanted whether or not examples label them.
-            spans = [(s.start, s.end) for s in record.segments if s.start is not None and s.end is not None]
+            labelled = {at for segment in record.segments for at in range(segment.start or 0, segment.end or 0)}
             kept = {
                 index: found
                 for index, found in enumerate(result.segments)
-                if found.attribute not in everywhere
-                or any(start < (found.end or 0) and (found.start or 0) < end for start, end in spans)
+                if found.attribute not in everywhere or not labelled.isdisjoint(range(found.start or 0, found.end or 0))
             }
             result.segments, result.frames = arrange(kept, result.frames)
         readings.append(result)

@@ -1,5 +1,6 @@
 """The faults that show in the data alone, with no model."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
@@ -26,24 +27,31 @@ def describe(reading: Record | Result) -> str:
 
 def wordings(records: Sequence[Record]) -> list[Hashable]:
     """What a model is given of each record, which is blind to case, accents and punctuation."""
-    return [
-        (tuple(word.folded for word in words) or repr((record.text, record.asr)), repr(record.context))
-        for record, words in zip(records, split_all([record.text or "" for record in records]), strict=True)
-    ]
+    return list(map(_wording, records, split_all([record.text or "" for record in records])))
+
+
+def _wording(record: Record, words: list[Word]) -> Hashable:
+    return tuple(word.folded for word in words) or repr((record.text, record.asr)), repr(record.context)
 
 
 def find_faults(corpus: Corpus) -> list[Finding]:
     """Every such fault."""
     records = corpus.records
     words = split_all([record.text or "" for record in records])
-    return [*_repeats(records, words), *_thin_intents(records), *_cut_words(records, words), *_lists(corpus)]
+    said = list(map(_wording, records, words))
+    return [
+        *_repeats(records, words, said),
+        *_thin_intents(records, said),
+        *_cut_words(records, words),
+        *_lists(corpus),
+    ]
 
 
-def _repeats(records: Sequence[Record], words: Sequence[list[Word]]) -> Iterator[Finding]:
+def _repeats(records: Sequence[Record], words: Sequence[list[Word]], said: Sequence[Hashable]) -> Iterator[Finding]:
     earlier: dict[Hashable, list[int]] = defaultdict(list)  # one example for each meaning of a wording
-    meanings = [_meaning(record, said) for record, said in zip(records, words, strict=True)]
+    meanings = list(map(_meaning, records, words))
     typed: dict[Hashable, Record] = {}
-    for index, (record, wording) in enumerate(zip(records, wordings(records), strict=True)):
+    for index, (record, wording) in enumerate(zip(records, said, strict=True)):
         others = earlier[wording]
         if not any(_agree(meanings[other], meanings[index]) for other in others):
             if others:
@@ -64,9 +72,10 @@ def _meaning(record: Record, words: list[Word]) -> _Meaning:
     """The labels, placed by word and not by offset, and apart from them the values that are given."""
     labels = []
     values: dict[Hashable, Hashable] = {}
+    starts, ends = [word.start for word in words], [word.end for word in words]
     for segment in record.segments:
         start, end = segment.start, segment.end
-        covered = [] if start is None or end is None else [w.start < end and w.end > start for w in words]
+        covered = () if start is None or end is None else (bisect_right(ends, start), bisect_left(starts, end))
         labels.append(f"{segment.mode} {segment.attribute} {segment.specifier} {covered}")
         if segment.value is not UNSET:
             value = value_key(segment, record.text)
@@ -80,9 +89,9 @@ def _agree(first: _Meaning, second: _Meaning) -> bool:
     return first[0] == second[0] and all(second[1].get(key, value) == value for key, value in first[1].items())
 
 
-def _thin_intents(records: Sequence[Record]) -> Iterator[Finding]:
+def _thin_intents(records: Sequence[Record], said: Sequence[Hashable]) -> Iterator[Finding]:
     examples: dict[str, dict[Hashable, str]] = defaultdict(dict)
-    for record, wording in zip(records, wordings(records), strict=True):
+    for record, wording in zip(records, said, strict=True):
         for frame in frames_of(record):
             examples[frame.name].setdefault(wording, record.place)
     for intent, places in examples.items():

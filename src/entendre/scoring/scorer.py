@@ -58,7 +58,7 @@ def _add_segments(scores: Scores, pairs: Sequence[Pair]) -> None:
     scores.triples = tally.total()
     if all(len(side) <= limits.ALIGNED_SEGMENTS for turn in turns for side in turn):
         scores.understanding = understanding(turns)
-    else:  # Alignment costs the length times the number of errors.
+    else:  # Alignment takes the square of the length.
         scores.notes.append(f"No understanding error rate: a turn has over {limits.ALIGNED_SEGMENTS:,} segments.")
     placed = {segment.start is not None for pair in pairs for segment in pair.reference.segments}
     reworded = sum(not same_text(pair.reference, pair.reading) for pair in pairs)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec import UNSET
 
+from entendre.drawing.outline import label
 from entendre.readings.correctness import span_of, value_key, words_key
 from entendre.records import Segment
 from entendre.scoring.pairing import Pair
@@ -23,8 +24,7 @@ Triples = tuple[list[Triple], list[Triple]]  # A turn's reference, then its read
 
 def label_of(segment: Segment) -> str:
     """Mode, attribute and specifier as the domain file's markup writes them: `-city/destination`."""
-    mode = "" if segment.mode == "+" else segment.mode
-    return f"{mode}{segment.attribute}/{segment.specifier}" if segment.specifier else mode + segment.attribute
+    return segment.mode.strip("+") + label(segment)
 
 
 def triples_of(pair: Pair) -> Triples:

@@ -19,9 +19,11 @@ class Tally:
 
     def add(self, expected: set[Item], proposed: set[Item]) -> None:
         """Count one turn. A missed item and a wrong one that label the same thing are one confusion."""
-        self._right.update(label for label, _ in expected & proposed)
-        self._proposed.update(label for label, _ in proposed)
-        self._expected.update(label for label, _ in expected)
+        for item in expected:
+            self._expected[item[0]] += 1
+            self._right[item[0]] += item in proposed
+        for label, _ in proposed:
+            self._proposed[label] += 1
         if expected == proposed:
             return
         wrong: dict[Hashable, list[str]] = {}

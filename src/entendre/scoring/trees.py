@@ -21,12 +21,17 @@ Counts = tuple[int, int, int]  # right, proposed, expected
 def score_trees(pairs: Sequence[Pair]) -> Trees:
     """Every figure for trees."""
     frames, elements, links, all_elements = map(_rates, zip(*map(_count, pairs), strict=True))
-    matching = [pair for pair in pairs if not pair.failed and trees_match(pair.reference, pair.reading)]
+    matching = list(filter(_matches, pairs))
     trees = Trees(frames, elements, links, all_elements, len(matching) / len(pairs))
     if _frames_have_spans(pairs):
         exact = sum(trees_match(pair.reference, pair.reading, frame_spans=True) for pair in matching)
         trees.exact_match_with_frame_spans = exact / len(pairs)
     return trees
+
+
+def _matches(pair: Pair) -> bool:
+    known = pair.right and bool(pair.reference.frames)
+    return known or (not pair.failed and trees_match(pair.reference, pair.reading))
 
 
 def _frames_have_spans(pairs: Sequence[Pair]) -> bool:

@@ -8,12 +8,13 @@ substitution costs 4 and an insertion or deletion 3. Ties go to the diagonal, th
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 
+import numpy as np
+
 from entendre.records import Segment
 from entendre.scoring.figures import ErrorRate, Understanding, share
 from entendre.scoring.segments import Triple, Triples
 
 _SUBSTITUTION, _GAP = 4, 3
-_FIRST_BAND = 4
 _VARIANTS: dict[str, Callable[[Segment], Hashable]] = {
     "full": lambda segment: (segment.mode, segment.attribute, segment.specifier),
     "simplified": lambda segment: (segment.mode == "-", segment.attribute, segment.specifier),
@@ -35,31 +36,31 @@ def count_edits(expected: Sequence[Hashable], proposed: Sequence[Hashable]) -> t
     head = next((at for at in range(shorter) if expected[at] != proposed[at]), shorter)
     tail = next((at for at in range(shorter - head) if expected[~at] != proposed[~at]), shorter - head)
     expected, proposed = expected[head : len(expected) - tail], proposed[head : len(proposed) - tail]
-    band = abs(len(expected) - len(proposed)) + _FIRST_BAND
-    cost, substitutions = _align(expected, proposed, band)
-    # An alignment that leaves the band has more gaps than the band is wide (Ukkonen, 1985).
-    while cost // _GAP > band:
-        band = min(cost // _GAP, 4 * band)
-        cost, substitutions = _align(expected, proposed, band)
-    gaps = (cost - _SUBSTITUTION * substitutions) // _GAP
-    deletions = (gaps + len(expected) - len(proposed)) // 2
-    return substitutions, deletions, gaps - deletions
+    if len(expected) * len(proposed) <= 1:  # Most turns end here.
+        substitutions, matches = len(expected) * len(proposed), 0
+    else:
+        substitutions, matches = _align(expected, proposed)
+    return substitutions, len(expected) - substitutions - matches, len(proposed) - substitutions - matches
 
 
-def _align(expected: Sequence[Hashable], proposed: Sequence[Hashable], band: int) -> tuple[int, int]:
-    """The cost and substitutions of the best alignment that stays within `band` of the diagonal."""
-    row = {column: (_GAP * column, 0) for column in range(min(len(proposed), band) + 1)}
-    for line, wanted in enumerate(expected, 1):
-        above, row = row, {0: (_GAP * line, 0)} if line <= band else {}
-        for column in range(max(1, line - band), min(len(proposed), line + band) + 1):
-            best = above[column - 1]
-            if wanted != proposed[column - 1]:
-                best = best[0] + _SUBSTITUTION, best[1] + 1
-            for side in (row.get(column - 1), above.get(column)):
-                if side and side[0] + _GAP < best[0]:
-                    best = side[0] + _GAP, side[1]
-            row[column] = best
-    return row[len(proposed)]
+def _align(expected: Sequence[Hashable], proposed: Sequence[Hashable]) -> tuple[int, int]:
+    """The substitutions and matches of the alignment that saves most over deleting and inserting everything."""
+    numbers = {item: number for number, item in enumerate(expected)}
+    equal = np.equal.outer([numbers[item] for item in expected], [numbers.get(item, -1) for item in proposed])
+    gains = np.where(equal, np.int32(2 * _GAP), np.int32(2 * _GAP - _SUBSTITUTION))
+    saved = np.zeros((len(expected) + 1, len(proposed) + 1), np.int32)
+    for above, row, gain in zip(saved[:-1], saved[1:], gains, strict=True):
+        np.maximum.accumulate(np.maximum(above[:-1] + gain, above[1:]), out=row[1:])
+    line, column, paired = len(expected), len(proposed), []
+    while line and column:
+        if saved[line, column] == saved[line - 1, column - 1] + gains[line - 1, column - 1]:
+            line, column = line - 1, column - 1
+            paired.append(equal[line, column])
+        elif saved[line, column] == saved[line, column - 1]:
+            column -= 1
+        else:
+            line -= 1
+    return paired.count(False), paired.count(True)
 
 
 def _spoken_order(triples: list[Triple]) -> list[Triple]:
@@ -67,18 +68,14 @@ def _spoken_order(triples: list[Triple]) -> list[Triple]:
 
 
 def _error_rate(turns: Sequence[Triples], label: Callable[[Segment], Hashable]) -> ErrorRate:
-    substitutions = deletions = insertions = total = 0
+    edits, total = [(0, 0, 0)], 0
     for turn in turns:
         expected, proposed = ([(label(segment), value) for segment, value in side] for side in turn)
         total += len(expected)
         if expected != proposed:
             placed = sum(triple.segment.start is not None for triple in turn[0])
-            edits = count_edits(*_without_unplaced_matches(expected, proposed, placed))
-            substitutions, deletions, insertions = (
-                substitutions + edits[0],
-                deletions + edits[1],
-                insertions + edits[2],
-            )
+            edits.append(count_edits(*_without_unplaced_matches(expected, proposed, placed)))
+    substitutions, deletions, insertions = map(sum, zip(*edits, strict=True))
     rate = share(substitutions + deletions + insertions, total)
     return ErrorRate(rate, substitutions, deletions, insertions, total)
 
