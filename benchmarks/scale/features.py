@@ -80,10 +80,11 @@ def _model(name: str, title: str) -> Iterator[Feature]:
         return Work(len(size.trees if composer else size.corpus.records), partial(size.train, name))
 
     def through_command(size: Size) -> Work:
-        data = [size.records_file("trees", size.trees) if composer else size.records_file("fewer", size.fewer)]
+        records = size.trees[::10] if composer else size.fewer
+        data = [size.records_file("some trees" if composer else "fewer", records)]
         data += [size.frames_file()] * (composer == "rules") + ["--composer", composer] * bool(composer)
         options = "--language", "en", "--vectors", "none", "--engine", engine, "-o", size.scratch("new.model")
-        return command(len(size.fewer), "train", *data, *options)
+        return command(len(records), "train", *data, *options)
 
     yield Feature(f"{title}: train", "example", python, through_command)
     yield Feature(
@@ -206,7 +207,7 @@ def scoring() -> Iterator[Feature]:
 
     def checking_by_command(size: Size) -> Work:
         options = "--language", "en", "--engine", "2+1", "--folds", 2
-        return command(len(size.fewer), "check", size.records_file("fewer", size.fewer), *options)
+        return command(len(size.fewer[::10]), "check", size.records_file("some", size.fewer[::10]), *options)
 
     yield scorer("`score`", "turn", lambda size: (len(size.fewer), size.fewer))
     yield scorer("`score`, with trees", "turn", lambda size: (len(size.trees), size.trees))

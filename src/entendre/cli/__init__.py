@@ -16,9 +16,9 @@ from entendre.cli.console import note, show_cursor, showing_notes
 from entendre.errors import EntendreError
 
 _BAD_INPUT, _CLOSED_PIPE, _SIGNALLED = 2, 141, 128
-_STOPS = (signal.SIGINT, signal.SIGTERM)
+_STOPS = [stop for stop in signal.Signals if stop.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 _SECONDS_TO_STOP = 2
-_YOUNG_OBJECTS = 50_000
+_YOUNG_OBJECTS = 200_000
 
 
 class _Commands(click.Group):
@@ -37,6 +37,9 @@ class _Commands(click.Group):
             ctx.exit(_CLOSED_PIPE)
         except EntendreError as error:
             note(f"error: {error}")
+            ctx.exit(_BAD_INPUT)
+        except MemoryError:
+            note("error: out of memory; free some, or give less data at once")
             ctx.exit(_BAD_INPUT)
         except OSError as error:  # Such as a full disk under standard output.
             note(f"error: {error}")
@@ -84,7 +87,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="backslashreplace")
-    app(prog_name="entendre")
+    app(prog_name="entendre", windows_expand_args=False)  # It would expand `~`, `%` and `?` in an utterance.
 
 
 def _stop(number: int, _: object) -> None:

@@ -17,8 +17,16 @@ if TYPE_CHECKING:
     from entendre.scoring.pairing import Hypothesis
 
 _report = option("--report", type=options.PATH, metavar="FILE.html", help="Also write a page of figures and errors.")
-_domain = option(
-    "--domain", type=options.PATH, metavar="FILE", multiple=True, help="A domain file to train with too. Repeatable."
+_corpora = options.together(
+    argument("train", type=options.PATH),
+    argument("test", type=options.PATH),
+    option(
+        "--domain", type=options.PATH, metavar="FILE", multiple=True, help="A domain to train with too. Repeatable."
+    ),
+    options.language,
+    options.vectors,
+    options.seed,
+    options.reader("test"),
 )
 
 
@@ -71,13 +79,14 @@ def _show_scores(
 ) -> None:
     from entendre.files import replacing
     from entendre.scoring.pairing import pair_up
-    from entendre.scoring.report import report_html
     from entendre.scoring.scorer import score_pairs
     from entendre.scoring.tables import print_scores
 
     pairs = pair_up(references, hypotheses)
     scores = score_pairs(pairs)
     if report:
+        from entendre.scoring.report import report_html
+
         with replacing(report) as file:
             file.write(report_html(pairs, scores).encode())
         note(f"Wrote {report}.")
@@ -89,13 +98,7 @@ def _show_scores(
 
 
 @command
-@argument("train", type=options.PATH)
-@argument("test", type=options.PATH)
-@_domain
-@options.language
-@options.vectors
-@options.seed
-@options.reader("test")
+@_corpora
 def table2(**given: Any) -> None:
     """Print the 2+1-level paper's table of error rates."""
     from entendre.papers.table2 import table2
@@ -104,14 +107,8 @@ def table2(**given: Any) -> None:
 
 
 @command
-@argument("train", type=options.PATH)
-@argument("test", type=options.PATH)
-@_domain
-@options.language
-@options.vectors
-@options.seed
+@_corpora
 @options.engine
-@options.reader("test")
 def table7(**given: Any) -> None:
     """Print the frame composition paper's table of F-measures."""
     from entendre.papers.table7 import table7

@@ -1,7 +1,7 @@
 """The arguments and options that several commands share."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import reduce, wraps
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -22,6 +22,11 @@ PROBABILITY = click.FloatRange(0, 1)
 READINGS = IntRange(1, limits.READINGS)
 
 
+def together(*options: Decorator) -> Decorator:
+    """Several options, in this order."""
+    return lambda command: reduce(lambda decorated, add: add(decorated), reversed(options), command)
+
+
 def _bundle(name: str, build: Callable[..., object], **options: Decorator) -> Decorator:
     """Several options, which reach the command as the one argument that `build` makes of them."""
 
@@ -31,9 +36,7 @@ def _bundle(name: str, build: Callable[..., object], **options: Decorator) -> De
             built = build(**{key: given.pop(key) for key in options})
             return command(**given, **{name: built})
 
-        for add in reversed(options.values()):
-            add(bundled)
-        return bundled
+        return together(*options.values())(bundled)
 
     return decorate
 
