@@ -12,10 +12,10 @@ from pathlib import Path
 
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
+from entendre.formats.corpora import BOT_FORMATS
 from entendre.formats.folders import files_under, split_of, without_split
 from entendre.formats.keys import DIALOGUE_KEYS, DOMAIN_KEYS, SECTION, margin_keys
 from entendre.formats.merging import merge
-from entendre.formats.readers import BOT_FORMATS
 from entendre.formats.source import Source
 from entendre.formats.text import YAML_EXTENSIONS, extension
 

@@ -7,9 +7,9 @@ import msgspec
 from msgspec import Struct
 
 from entendre.errors import EntendreError
+from entendre.formats.corpora import tell_format
 from entendre.formats.folders import is_folder
 from entendre.formats.jsonl import decode_line, decode_record
-from entendre.formats.readers import tell_format
 from entendre.formats.reading import read
 from entendre.formats.source import Source
 from entendre.formats.text import FilePath

@@ -7,7 +7,17 @@ from typing import TypeAlias
 
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
-from entendre.formats import jsonl, sheets, tags
+from entendre.formats import jsonl
+from entendre.formats.corpora import (
+    BOT_FORMATS,
+    CORPUS_EXTENSIONS,
+    FORMATS,
+    READERS,
+    format_by_shape,
+    sheets,
+    tags,
+    tell_format,
+)
 from entendre.formats.finding import (
     BOT_EXTENSIONS,
     NOT_DATA,
@@ -18,7 +28,6 @@ from entendre.formats.finding import (
 )
 from entendre.formats.folders import entries_of, files_under, is_folder, missing_split, split_name, split_of
 from entendre.formats.merging import merge
-from entendre.formats.readers import BOT_FORMATS, CORPUS_EXTENSIONS, FORMATS, READERS, format_by_shape, tell_format
 from entendre.formats.source import Source
 from entendre.formats.text import YAML_EXTENSIONS, FilePath, extension
 

@@ -10,8 +10,8 @@ from io import IncrementalNewlineDecoder
 from typing import Any
 
 from entendre.errors import EntendreError
+from entendre.formats.corpora.massive import MARKUP_KEY
 from entendre.formats.jsonl import EXTENSIONS
-from entendre.formats.massive import MARKUP_KEY
 from entendre.formats.text import FilePath, decode, extension, opened
 
 STANDARD_INPUT = "-"

@@ -4,7 +4,7 @@ from xml.etree.ElementTree import Element as Tag
 
 from entendre.domain import Corpus, Domain, ElementType, FrameType
 from entendre.errors import EntendreError
-from entendre.formats.xml import Document
+from entendre.formats.corpora.xml import Document
 
 _UNITS = ("concept", "lexical_units", "specific_lexical_units")
 

@@ -13,9 +13,11 @@ from entendre.dictionary.patterns import compile_pattern
 from entendre.domain import Attribute, Corpus, Domain, Entry
 from entendre.errors import EntendreError
 from entendre.formats.bots.lists import label_with_synonyms, merged
-from entendre.formats.bots.rasa_files import Example, Listing, Project
+from entendre.formats.bots.rasa.json_file import add_json
+from entendre.formats.bots.rasa.project import Example, Listing, Project
+from entendre.formats.bots.rasa.text_files import add_markdown, add_yaml
 from entendre.formats.source import Source
-from entendre.formats.text import composed
+from entendre.formats.text import YAML_EXTENSIONS, composed, extension
 from entendre.records import Element, Frame, Record, Segment, value_of
 from entendre.validation import to_record
 
@@ -39,7 +41,11 @@ def read_rasa(files: Sequence[Source]) -> Corpus:
     """The project that these files make together."""
     project = Project()
     for source in files:
-        project.add(source)
+        suffix = extension(source.path)
+        if suffix == ".json" or (source.raw.lstrip()[:1] == "{" and '"rasa_nlu_data"' in source.raw):
+            add_json(project, source)
+        else:
+            (add_yaml if suffix in YAML_EXTENSIONS else add_markdown)(project, source)
     records = _records(project)
     attributes = _attributes(project, records)
     label_with_synonyms(records, attributes)

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
-from entendre.formats import documents, jsonl, knowledge, massive, media, sheets, tags, top
+from entendre.formats import jsonl
+from entendre.formats.corpora import documents, knowledge, massive, media, sheets, tags, top
+from entendre.formats.corpora.xml import parse_xml
 from entendre.formats.source import Source
 from entendre.formats.text import extension
-from entendre.formats.xml import parse_xml
 from entendre.validation import to_record
 
 

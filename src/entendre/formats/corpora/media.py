@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element as Tag
 from entendre import limits
 from entendre.domain import Corpus, Domain
 from entendre.errors import EntendreError
-from entendre.formats.xml import Document, squeezed
+from entendre.formats.corpora.xml import Document, squeezed
 from entendre.records import MODES, Context, Element, Frame, Record, Segment
 from entendre.validation import to_record
 
