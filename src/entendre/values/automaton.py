@@ -9,7 +9,7 @@ The whole automaton of a language would take seconds to build, and speech visits
 that race to build a transition build equal ones, so there is no lock.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -17,6 +17,7 @@ from entendre.values.notation import Capture, Chain, Choice, Node, Terminal
 
 Symbol: TypeAlias = frozenset[Terminal]  # a class of words: the terminals that match them
 Parts: TypeAlias = list[tuple[str, Any]]  # captured fields and their values, in spoken order
+Match: TypeAlias = tuple[int, int, int, Parts]  # first word, end, label, captures
 Origins: TypeAlias = tuple[tuple[int, Capture | None], ...]
 Move: TypeAlias = tuple[Terminal, Capture | None, "Place"]
 
@@ -31,43 +32,52 @@ class Place:
     label: int  # of the root, if it may end here; otherwise 0
 
 
-class State(dict[Symbol, tuple["State", Origins]]):
-    """Maps a symbol to the next state, and to the origin of each of that state's places."""
+class State(dict[str, tuple["State", Origins]]):
+    """Maps a word to the next state, and to the origin of each of that state's places."""
 
-    __slots__ = ("automaton", "ending", "label", "places")
+    __slots__ = ("_steps", "automaton", "ending", "label", "places")
 
     def __init__(self, automaton: "Automaton", places: tuple[Place, ...]) -> None:
         self.automaton, self.places = automaton, places
         self.ending = next((index for index, place in enumerate(places) if place.label), 0)
         self.label = places[self.ending].label if places else 0
+        self._steps: dict[Symbol, tuple[State, Origins]] = {}
 
-    def __missing__(self, symbol: Symbol) -> tuple["State", Origins]:
+    def __missing__(self, word: str) -> tuple["State", Origins]:
+        symbols = self.automaton.symbols
+        step = self._steps.get(symbol := symbols[word]) or self._steps.setdefault(symbol, self._step(symbol))
+        if word in symbols or (len(word) <= 2 and word.isdecimal()):  # Other words are without number.
+            self[word] = step
+        return step
+
+    def _step(self, symbol: Symbol) -> tuple["State", Origins]:
         reached: dict[Place, tuple[int, Capture | None]] = {}
         for index, place in enumerate(self.places):
             for _, capture, after in self.automaton.moves(place, symbol):
                 reached.setdefault(after, (index, capture))
-        step = self[symbol] = self.automaton.state(tuple(reached)), tuple(reached.values())
-        return step
+        return self.automaton.state(tuple(reached)), tuple(reached.values())
 
 
 class Automaton:
     """Matches any of several roots, each with a label above 0. Words in `unseen` may be left out."""
 
-    def __init__(self, roots: Sequence[tuple[int, Node]], unseen: frozenset[str] = frozenset()) -> None:
-        self._unseen = unseen
+    def __init__(
+        self, roots: Sequence[tuple[int, Node]], symbols: Mapping[str, Symbol], unseen: frozenset[str] = frozenset()
+    ) -> None:
+        self.symbols, self._unseen = symbols, unseen
         self._places: dict[tuple[Node, Capture | None, Place], Place] = {}
         self._states: dict[tuple[Place, ...], State] = {}
         self._openings: dict[Node, tuple[Symbol, bool]] = {None: (frozenset(), True)}
         ends = [(root, Place(None, None, None, label)) for label, root in roots]
         self.start = self.state(tuple(self._place(root, None, end) for root, end in ends))
 
-    def longest(self, symbols: Sequence[Symbol], words: list[str], start: int) -> tuple[int, int, Parts]:
+    def longest(self, words: list[str], start: int) -> tuple[int, int, Parts]:
         """The longest match from `start`: its end, its root's label (0 for no match) and its captures."""
         state = final = self.start
         trail = []
         end = start
-        for at in range(start, len(symbols)):
-            state, origins = state[symbols[at]]
+        for at in range(start, len(words)):
+            state, origins = state[words[at]]
             if not origins:
                 break
             trail.append(origins)
@@ -87,6 +97,17 @@ class Automaton:
             parts.append((current.field, current.evaluate(said)))
         parts.reverse()
         return end, final.label if end > start else 0, parts
+
+    def matches(self, words: list[str]) -> list[Match]:
+        """The longest matches, from left to right."""
+        found = []
+        opening, end = self.start, 0
+        for start, word in enumerate(words):
+            if start >= end and opening[word][1]:
+                end, label, parts = self.longest(words, start)
+                if label:
+                    found.append((start, end, label, parts))
+        return found
 
     def state(self, places: tuple[Place, ...]) -> State:
         """The one state that has these places."""

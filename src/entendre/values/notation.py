@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from entendre.values.scanner import MARKS, scan
+from entendre.values.scanner import scan
 
 Terminal: TypeAlias = frozenset[str]  # any one of these words or shapes
 Node: TypeAlias = "Terminal | Chain | Choice | Capture | None"  # None matches no words at all
@@ -67,6 +67,22 @@ def phrases(node: Node) -> list[tuple[str, ...]]:
     return phrases(node.node)
 
 
+def terminals(trees: list[Node]) -> set[Terminal]:
+    """Every terminal of the trees."""
+    seen: set[Node] = set()
+    while trees:
+        node = trees.pop()
+        if node not in seen:
+            seen.add(node)
+            if isinstance(node, Chain):
+                trees += node.head, node.tail
+            elif isinstance(node, Choice):
+                trees += node.options
+            elif isinstance(node, Capture):
+                trees.append(node.node)
+    return {node for node in seen if isinstance(node, frozenset)}
+
+
 def parse(rule: str, named: Callable[[str], Node], evaluator: Callable[[str], Callable[[str], Any]]) -> Node:
     """The tree of a rule. `named` gives another rule's tree, and `evaluator` the way to its value."""
     tokens = [")", *reversed(_TOKEN.findall(rule))]
@@ -94,7 +110,8 @@ def parse(rule: str, named: Callable[[str], Node], evaluator: Callable[[str], Ca
             return Capture(token[:-1], evaluator(tokens[-1]) if token[-1] == ":" else str, item())
         if token[0].isupper():
             return named(token)
-        return _chain([frozenset([word]) for word in ([token] if token in MARKS else scan(token))])
+        # A mark such as "-" is a word only between others, so it stands for itself here.
+        return _chain([frozenset([word]) for word in scan(token) or [token]])
 
     return alternatives()
 

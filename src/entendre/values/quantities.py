@@ -66,11 +66,13 @@ def _measure(parts: Parts) -> Term:
     said = terms(parts)
     fields = dict(parts)
     amount, unit = said[0] if said else (0, None)
-    unit, ahead = unit or None, fields.get("currency")
+    unit, ahead = unit or None, fields.get("currency") or fields.get("owed")
     if unit and ahead and unit != ahead and "$" not in (unit, ahead):
         raise ValueError("two currencies")
     if "cents" in fields:
         amount += fields["cents"] / (100 if amount >= 0 else -100)
+    if "owed" in fields:
+        amount = -abs(amount)
     return _signed(amount, parts), ahead if ahead and unit in (None, "$") else unit
 
 

@@ -46,9 +46,10 @@ def recogniser(language: str) -> Recogniser:
     together = bits.pop("datetime")
     bits["date"] |= together
     bits["time"] |= together
-    automaton = Automaton([(bit, grammar.tree(type.capitalize())) for type, bit in bits.items()], MARKS)
-    known = grammar.lexicon
-    words = sorted({*known, *known.shapes})  # A shape has the key of its figure written with zeros.
+    known = grammar.symbols
+    automaton = Automaton([(bit, grammar.tree(type.capitalize())) for type, bit in bits.items()], known, MARKS)
+    # A shape has the key of its figure written with zeros. The tokeniser would drop the sign of "-$".
+    words = sorted(word for word in {*known, *known.shapes} if word[0] not in MARKS)
     classes = list(dict.fromkeys([frozenset(), *map(known.__getitem__, words)]))
     table, accepts = _minimise(*_determinise(automaton, classes))
     columns, merged = _distinct(table.T)

@@ -6,19 +6,21 @@ call into compiled code takes.
 """
 
 import re
+from collections.abc import Iterable
 
 MARKS = frozenset("-,.")
-_WORD = re.compile(
-    r"""[a-z]+(?![^\W\d_])
-      | (?:^-\ ?|(?<![^\s(])-)? (?:[0-9]+|(?<![^\s(-])[.,][0-9]+) (?:[.,:/][0-9]+)*
-      | [\u0e00-\u0eff\u3040-\u9fff]            # scripts without spaces
-      | [^\W\d_\u0e00-\u0eff\u3040-\u9fff]+
-      | [%$+°£¥\u20a0-\u20bf]
-      | -(?=\ ?[0-9$£€]) | (?<=\ )-(?=\ )
-      | (?<=[0-9]),(?=\ [0-9])
-      | (?<=[0-9])\.(?=\s+\w) | [!?;](?=\s*\w)""",
-    re.VERBOSE,
-)
+_WORD = r"""
+    [a-z]+(?![^\W\d_]|\$)
+  | (?:^-\ ?|(?<![^\s(])-|(?<=[$£€])(?<![0-9].)(?<![0-9]\ .)-)?      # a sign, and not the dash of 5€-10€
+    (?:[0-9]+|(?<![^\s($£-])[.,][0-9]+) (?:[.,:/][0-9]+)*
+  | [\u0e00-\u0eff\u3040-\u9fff]                                    # scripts without spaces
+  | [a-z]{1,3}\$ | (?<![^\s(])-[$£€¥]                               # HK$, and a debt
+  | [^\W\d_\u0e00-\u0eff\u3040-\u9fff]+
+  | [%‰$¢+°£¥\u20a0-\u20bf] | (?<![\w=-])[<>≤≥](?==?\ ?[-0-9$£€])
+  | -(?=-?\ ?[0-9$£€]) | (?<=\ )-(?=\ ) | (?<=\w)-(?=(?:DASHED)\b)
+  | (?<=[0-9]),(?=\ [0-9])
+  | (?<=[0-9])\.(?=\s+\w) | [!?;](?=\s*\w)
+"""
 
 
 class _Folding(dict[int, str]):
@@ -39,19 +41,29 @@ class _Folding(dict[int, str]):
         return folded
 
 
-_FOLDING = _Folding({ord(dash): "-" for dash in "‐‑–—−"})
+_FOLDING = _Folding({ord(dash): "-" for dash in "‐‑–—−"} | {ord("º"): "°"})
 
 
-def scan(text: str) -> list[str]:
-    """The folded words of a text."""
-    return _WORD.findall(text.lower() if text.isascii() else text.translate(_FOLDING))
+class Scanner:
+    """A hyphen between letters is a mere space, as in "twenty-one", unless one of the `dashed` words follows it."""
+
+    def __init__(self, dashed: Iterable[str] = ()) -> None:
+        names = "|".join(map(re.escape, sorted(dashed))) or "(?!)"
+        self._pattern = re.compile(_WORD.replace("DASHED", names), re.VERBOSE)
+
+    def words(self, text: str) -> list[str]:
+        """The folded words of a text."""
+        return self._pattern.findall(text.lower() if text.isascii() else text.translate(_FOLDING))
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where each of those words starts and ends in the text."""
+        folded = text.lower() if text.isascii() else text.translate(_FOLDING)
+        spans = list(map(re.Match.span, self._pattern.finditer(folded)))
+        if text.isascii():
+            return spans
+        origins = [at for at, character in enumerate(text) for _ in _FOLDING[ord(character)]] + [len(text)]
+        # A word runs up to the next folded character, so that it keeps its combining accents.
+        return [(origins[start], max(origins[end], origins[end - 1] + 1)) for start, end in spans]
 
 
-def scan_with_offsets(text: str) -> tuple[list[str], list[tuple[int, int]]]:
-    """The folded words, and where each starts and ends in the text."""
-    pieces = [_FOLDING[ord(character)] for character in text]
-    origins = [at for at, piece in enumerate(pieces) for _ in piece] + [len(text)]
-    matches = list(_WORD.finditer("".join(pieces)))
-    # A word runs up to the next folded character, so that it keeps its combining accents.
-    spans = [(origins[m.start()], max(origins[m.end()], origins[m.end() - 1] + 1)) for m in matches]
-    return [match[0] for match in matches], spans
+scan = Scanner().words  # for the words of the grammars themselves
