@@ -15,8 +15,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     """A stream whose bytes become `path` in one step, if the block ends without an error."""
     given = Path(path)
     try:
-        if given.exists() and not given.is_file():
-            with given.open("wb") as stream:  # A pipe or a device is written to, never replaced.
+        if given.exists() and (not given.is_file() or given.parent.as_posix() in ("/dev", "/dev/fd")):
+            with given.open("ab") as stream:  # A pipe, a device or a shell's `>>` is written to, never replaced.
                 yield stream
             return
         target = Path(os.path.realpath(given))  # `resolve` raises on a link that loops.

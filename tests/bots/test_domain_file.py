@@ -111,9 +111,10 @@ def test_frames_and_rules_are_read_with_their_places(domain, write):
         ("attributes:\n  a: {type: numbre}", 4, "did you mean 'number'"),
         ("attributes:\n  a:\n    patterns:\n      - (?=x)", 6, "is faulty"),
         ("attributes:\n  a: {}\n  a: {}", 5, "duplicate name 'a', first on line 4"),
-        ("attributes:\n  a:\n    values: Lyon, Nice", 5, "these values as one"),
+        ("attributes:\n  a:\n    values: Lyon, Nice\nexamples:\n  - to [nice](a)", 5, "these values as one"),
         ("attributes:\n  a:\n    values:\n      Lyon\n      Nice", 6, "joins these lines"),
         ("intents:\n  a:\n    hello\n    hi there", 5, "joins these lines"),
+        ("intents:\n  a:\xa0hello\n  b: hi", 5, "line 4 has a no-break space"),
         ("attributes:\n  a: [x]", 4, "values"),
         ("attributes:\n  a: {open: maybe}", 4, "true or false"),
         ("attributes:\n  a: {everywhere: true}", 4, "no type"),
@@ -188,6 +189,36 @@ def test_an_included_file_may_give_the_region(domain, write):
     corpus = domain("include: a.yml\nexamples:\n  - text: one long\n      line")
     assert (corpus.domain.language, corpus.records[0].text) == ("en-GB", "one long line")
     assert str(path) in corpus.includes
+
+
+def test_one_value_may_hold_a_comma(domain):
+    corpus = domain("attributes:\n  a:\n    values: Washington, D.C.\nexamples: ['to {a}']")
+    assert values(corpus) == ["Washington, D.C."]
+    assert "bot.yml:5: YAML reads these values as one" in corpus.notes[0]
+
+
+@pytest.mark.parametrize("text", ["a: hello\n    there", f"a:\n    hello{' there' * 11}\n    there"])
+def test_one_example_may_be_wrapped(domain, text):
+    (record,) = domain(f"intents:\n  {text}").records
+    assert record.text == " ".join(text.split()[1:])
+
+
+def test_an_included_folder_gives_files_of_any_visible_name(domain, write):
+    write("more/__shared.yml", "examples: [one]")
+    write("more/.draft.yml", "examples: [two]")
+    assert [record.text for record in domain("include: more").records] == ["one"]
+
+
+def test_a_title_in_the_plural_is_no_header(domain, write):
+    write("a.csv", "Stations\nstation\nLyon")
+    assert values(domain("attributes: {station: {file: a.csv}}"), "station") == ["Lyon"]
+
+
+@pytest.mark.parametrize("cell", ["2,5", "1 200", "1,200.5", "2.5E+00", "05/03/2027", "#DIV/0!"])
+def test_a_typed_list_refuses_what_a_spreadsheet_formatted(domain, write, cell):
+    write("a.csv", f"value;synonyms\n2.5;a few\n{cell};many")
+    with pytest.raises(EntendreError, match=r"a.csv:3: .*spreadsheet"):
+        domain("attributes: {a: {type: number, file: a.csv}}")
 
 
 def test_included_files_must_agree_and_form_no_cycle(domain, write):

@@ -236,3 +236,9 @@ def test_any_markdown_is_read_or_refused_with_a_place(write, signs):
         assert all(record.place for record in read(write("a.md", "## intent:i\n- " + "".join(signs))).records)
     except EntendreError as error:
         assert error.place
+
+
+def test_escapes_in_a_block_are_read_as_rasa_reads_them(write):
+    block = "nlu:\n- intent: a\n  examples: |\n    - caf\\u00e9 \\U0001F600\n"
+    assert read(write("a.yml", block)).records[0].text == "café 😀"
+    assert read(write("a.yml", block + "# é")).records[0].text == r"caf\u00e9 \U0001F600"

@@ -23,3 +23,8 @@ def test_offsets_are_into_the_utterance_without_the_spaces_of_the_markup(tmp_pat
 
 def test_an_unclosed_slot_is_named(tmp_path):
     assert refusal(tmp_path, "a.jsonl", MASSIVE.replace("8 h]", "8 h")).startswith("a.jsonl:1: ")
+
+
+def test_rows_of_an_unknown_partition_are_noted(tmp_path):
+    corpus = read(tmp_path, "a.jsonl", MASSIVE.replace('"test"', '"trian"').replace('"train"', '"train "'))
+    assert len(corpus.records) == 1 and "'trian'" in corpus.notes[0]

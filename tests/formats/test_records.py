@@ -9,6 +9,7 @@ from msgspec import UNSET
 from entendre import EntendreError, formats
 from entendre.formats.hypotheses import read_hypotheses
 from entendre.formats.jsonl import encode_record
+from entendre.records import Record
 
 
 def contents(corpus):
@@ -107,3 +108,28 @@ def test_hypotheses_keep_confidence_alternatives_and_errors(tmp_path):
     result, error = read_hypotheses(write(tmp_path, "a.jsonl", lines))
     assert (result.confidence, result.alternatives[0].text, error.problem) == (0.6, "b", "no")
     assert read_hypotheses(write(tmp_path, "a.conll", FILES["words.conll"]))[0].intent == "réserver"
+
+
+@pytest.mark.parametrize("other", ["Été", " été", "été.", "e\u0301te\u0301"])
+def test_a_label_in_two_spellings_is_noted(tmp_path, other):
+    lines = [json.dumps({"text": "a", "intent": name, "segments": [{"attribute": name}]}) for name in ("été", other)]
+    notes = read(tmp_path, "a.jsonl", "\n".join(lines)).notes
+    assert [note.partition("a.jsonl:2: the ")[2].split()[0] for note in notes] == ["intent", "attribute"]
+
+
+def test_a_mistyped_segment_is_not_taken_for_whispers(tmp_path):
+    line = {"text": "to Lyon", "segments": [{"label": "city", "text": "Lyon", "start": 3, "end": 7}]}
+    assert "`attribute`" in refusal(tmp_path, "a.jsonl", json.dumps(line))
+
+
+@pytest.mark.parametrize("output", [{"result": [{"word": "two"}]}, {"segments": [{"text": "two", "end": 0.5}]}])
+def test_a_recognisers_output_keeps_the_keys_added_to_it(tmp_path, output):
+    line = {"text": "two", "intent": "book", "context": {"expects": ["rooms"]}, **output}
+    (record,) = read(tmp_path, "a.jsonl", json.dumps(line)).records
+    assert (record.intent, record.context.expects, list(record.asr.values())) == ("book", ["rooms"], [line])
+
+
+def test_writing_to_a_descriptor_adds_to_its_file(tmp_path):
+    with write(tmp_path, "log", "kept\n").open("a") as log:
+        formats.write_records([Record(text="a")], f"/dev/fd/{log.fileno()}")
+    assert (tmp_path / "log").read_text() == 'kept\n{"text":"a"}\n'

@@ -57,6 +57,7 @@ def test_columns_that_are_not_read_are_listed(tmp_path):
         ("text,intent\nhi,greet\nho,Greet\n", "a.csv:3: the intent 'Greet' is 'greet' at a.csv:2"),
         ('text,intent\nhi,a\n"open,a\nho,b\n', "a.csv:3: not a valid row"),
         ("text,intent\nto [Rome,go\n", "a.csv:2: unclosed ["),
+        ("text,intent\nhi,greet\n#NAME?,cool\n", "a.csv:3: a cell holds the spreadsheet's error"),
         ("text,intent,text\na,b,c\n", "a.csv:1: two columns"),
         ("words,kind\nhi there,greet\nmy balance,query\nho,greet\n", "a.csv:1: found no header"),
         ("words,kind\nhi there,greet\nho,greet\n", "a.csv:1: found no header"),

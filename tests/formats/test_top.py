@@ -51,3 +51,12 @@ def test_a_decoupled_tree_finds_whole_words(tmp_path):
 def test_a_bad_tree_names_its_line(tmp_path, tree, cause):
     message = refusal(tmp_path, "a.tsv", f"{TOP}x\ta\t{tree}")
     assert message.startswith("a.tsv:3: ") and cause in message
+
+
+@pytest.mark.parametrize(
+    ("text", "words", "span"),
+    [("İzmir’s ZOO", "izmir 's zoo", (0, 11)), ("at noon on Monday", "on", (8, 10)), ("at noon", "on", (5, 7))],
+)
+def test_words_are_found_whole_in_any_case_and_with_either_apostrophe(tmp_path, text, words, span):
+    (segment,) = read(tmp_path, "a.tsv", f"{text}\t[IN:GO [SL:TO {words} ] ]").records[0].segments
+    assert (segment.start, segment.end) == span

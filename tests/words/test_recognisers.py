@@ -69,6 +69,7 @@ OUTPUTS = [
     ("htk", "base=0\nN=2 L=2\nJ=0 S=0 E=1 W=a a=0.1\nJ=1 S=0 E=1 W=b a=0.4", [("b", 0.8), ("a", 0.2)]),
     ("htk", "N=2 L=1\nI=0 W=two\nI=1 W=rooms\nJ=0 S=0 E=1", [("two rooms", 1)]),
     ("htk", "N=1 L=0\nI=0 W=!NULL", [("", 1)]),
+    ("htk", "prscale=2\nN=2 L=2\nJ=0 S=0 E=1 W=a a=-1 r=-1\nJ=1 S=0 E=1 W=b a=-2", [("b", 0.731), ("a", 0.269)]),
     ("vosk", {"alternatives": VOSK_LIST}, [("two", 0.75), ("to", 0.25)]),
     ("vosk", {"alternatives": [{"text": "", "confidence": 1.0}]}, [("", 1)]),
     ("vosk", {"text": "two rooms", "result": VOSK_WORDS}, [("two rooms", 0.75), ("rooms", 0.25)]),
@@ -114,6 +115,7 @@ def test_json_needs_no_name_within_asr():
         {"text": "two", "alternatives": [{"text": "two", "confidence": 0.1}]},
         {"asr": {}, "results": []},
         {"context": {}},
+        {"results": {"transcripts": []}},
     ],
 )
 def test_records_results_and_utterances_are_no_recogniser_output(data):

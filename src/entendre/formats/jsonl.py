@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec import UNSET
 
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
@@ -60,8 +59,11 @@ def _recogniser_output(line: str, place: str) -> Record | None:
     from entendre.words.recognisers import as_asr
 
     data = decode_line(_ANYTHING, line, place)
-    asr = as_asr(data) if isinstance(data, dict) else None
-    return Record(id=data.get("id", UNSET), asr=asr, place=place) if asr else None
+    if not isinstance(data, dict) or not (asr := as_asr(data)):
+        return None
+    labelled = "segments" in data and "whisper" not in asr
+    ours = ["id", "context", "intent", "frames", *(["text", "segments"] if labelled else [])]
+    return to_record({"asr": asr} | {key: data[key] for key in ours if key in data}, place)
 
 
 def read_records(source: Source) -> Corpus:

@@ -27,11 +27,13 @@ from entendre.formats.finding import (
     read_bot_folder,
 )
 from entendre.formats.folders import entries_of, files_under, is_folder, missing_split, split_name, split_of
+from entendre.formats.labels import misspellings
 from entendre.formats.merging import merge
 from entendre.formats.source import Source
 from entendre.formats.text import YAML_EXTENSIONS, FilePath, extension
 
 _PROSE = (".txt", ".md")  # Loose in a folder, these are its licence and read-me.
+_MOST_NOTES = 5  # of one kind
 _DATA = {*CORPUS_EXTENSIONS, *BOT_EXTENSIONS}
 Parts: TypeAlias = Iterator[tuple[str, Corpus]]  # each with the name of where it came from
 
@@ -47,7 +49,10 @@ def read(
     if format not in (None, *FORMATS):
         raise EntendreError(f"{format!r} is not a format; choose among {', '.join(FORMATS)}")
     given = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    return merge(_read(given, split and split_name(split), format, encoding))
+    corpus = merge(_read(given, split and split_name(split), format, encoding))
+    for faults in misspellings(corpus.records).values():
+        corpus.notes += [f"{fault}, or they stay two" for fault in faults[:_MOST_NOTES]]
+    return corpus
 
 
 def _read(paths: Sequence[Path], split: str | None, format: str | None, encoding: str) -> Parts:

@@ -1,7 +1,7 @@
 """CSV and TSV as spreadsheets save them: any usual delimiter, with titles above the header and empty rows."""
 
 import csv
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,6 +12,8 @@ from entendre.formats.text import extension
 DELIMITERS = ",;\t|"
 _TITLE_ROWS = 50  # searched for the header
 _HEADER_CHARACTERS = 10_000
+# A spreadsheet takes text that starts with -, + or = for a formula, and saves one of these in its place.
+_ERRORS = {"#NAME?", "#NOM?", "#VALUE!", "#VALEUR!", "#REF!", "#DIV/0!", "#NUM!", "#N/A", "#ERROR!"}
 
 
 class Table(NamedTuple):
@@ -27,8 +29,8 @@ class Table(NamedTuple):
         forms = (form for name in map(heading, names) for form in (name, f"{name}s"))
         return next((self.header.index(form) for form in forms if form in self.header), None)
 
-    def rows(self) -> Iterator[tuple[list[str], str]]:
-        """The rows under the header, each at least as wide, and their places. Empty rows are left out."""
+    def rows(self, used: Sequence[int] = ()) -> Iterator[tuple[list[str], str]]:
+        """The rows under the header, each at least as wide, and their places. No `used` cell may be an error."""
         lines = (f"{line}\n" for line in islice(self.source.lines, self.header_line, None))
         reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
         width, line = len(self.header), self.header_line + 1
@@ -38,6 +40,12 @@ class Table(NamedTuple):
                 if any(cells[width:]):
                     problem = f"the row has more cells than the header; quote a cell that holds {self.delimiter!r}"
                     raise EntendreError(problem, self.source.place(line))
+                for column in used:
+                    if cells[column] in _ERRORS:
+                        problem = (
+                            f"a cell holds the spreadsheet's error {cells[column]}; correct it, or type it as text"
+                        )
+                        raise EntendreError(problem, self.source.place(line))
                 if any(cells) and not self._repeats_header(cells):
                     yield cells, self.source.place(line)
                 line = self.header_line + reader.line_num + 1

@@ -11,6 +11,7 @@ from faster_whisper.vad import VadOptions, get_speech_timestamps
 
 from entendre import limits
 from entendre.errors import EntendreError
+from entendre.formats.stream import is_pipe
 from entendre.maths.arrays import Floats
 
 RATE = 16_000
@@ -18,7 +19,7 @@ RATE = 16_000
 
 def check_audio(path: str) -> None:
     """Refuse a file that does not open as audio."""
-    if not Path(path).is_fifo():  # A pipe can be read only once.
+    if not is_pipe(path):  # A pipe can be read only once.
         with _opened(path):
             pass
 

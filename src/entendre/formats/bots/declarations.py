@@ -91,7 +91,7 @@ def _attribute(name: str, nodes: list[Node], encoding: str) -> Attribute:
             raise node.fault(f"found a list as the attribute {name!r}; write {name}: {{values: [...]}}")
         node.fields(ATTRIBUTE_KEYS)
     kind = _setting(nodes, "type", _type)
-    entries = inline_entries([item for node in nodes for item in _values(node.get("values"))], typed=bool(kind))
+    entries = inline_entries([item for node in nodes for item in node.get("values").phrases()], typed=bool(kind))
     for source in _gathered(nodes, "file"):
         entries += file_entries(source, name, typed=bool(kind), encoding=encoding)
     for pattern in _gathered(nodes, "patterns"):
@@ -113,12 +113,6 @@ def _attribute(name: str, nodes: list[Node], encoding: str) -> Attribute:
         past=_setting(nodes, "past", Node.flag),
         everywhere=bool(everywhere),
     )
-
-
-def _values(node: Node) -> list[Node]:
-    if isinstance(node.content, str) and not node.style and "," in node.content:
-        raise node.fault("YAML reads these values as one; write them in [brackets], or quote the one")
-    return node.phrases()
 
 
 def _specifier_rule(node: Node) -> SpecifierRule:

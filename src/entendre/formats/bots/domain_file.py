@@ -6,10 +6,11 @@ from pathlib import Path
 from entendre import limits
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
-from entendre.formats.bots.declarations import read_declarations
+from entendre.formats.bots.declarations import by_name, read_declarations
 from entendre.formats.bots.examples import read_examples
 from entendre.formats.bots.lists import named_path
 from entendre.formats.bots.nodes import Node, parse_yaml
+from entendre.formats.bots.slips import reconcile, unbracketed_lists
 from entendre.formats.folders import entries_of, files_under
 from entendre.formats.keys import DOMAIN_KEYS
 from entendre.formats.source import Source
@@ -30,11 +31,14 @@ def read_domain(files: Sequence[Source]) -> Corpus:
     domain = read_declarations(documents, files[0].encoding)
     if domain.language is None:
         raise EntendreError("the domain does not give its language; add one, as in `language: en`", first)
-    corpus = read_examples(documents, domain)
-    names = [name for document in documents for name, _ in document.get("attributes").pairs()]
-    corpus.places = {name.name(): name.place for name in names}
-    corpus.includes = list(map(str, included))
-    return corpus
+    records = read_examples(documents, domain)
+    return Corpus(
+        records=records,
+        domain=domain,
+        notes=[*reconcile(records, domain), *unbracketed_lists(by_name(documents, "attributes"), records)],
+        places={name.name(): name.place for document in documents for name, _ in document.get("attributes").pairs()},
+        includes=list(map(str, included)),
+    )
 
 
 def _include(source: Source, within: Sequence[Path], included: dict[Path, list[Node]]) -> None:

@@ -8,10 +8,9 @@ import msgspec
 from msgspec import UNSET, UnsetType
 
 from entendre import limits
-from entendre.domain import Corpus, Domain
-from entendre.errors import EntendreError
+from entendre.domain import Domain
 from entendre.formats.bots.declarations import by_name
-from entendre.formats.bots.nodes import Node, suggestion
+from entendre.formats.bots.nodes import Node
 from entendre.formats.bots.templates import Sampler, is_template, quotas
 from entendre.formats.markup.building import build_record
 from entendre.formats.markup.syntax import Mark, Piece, parse_pieces
@@ -36,7 +35,7 @@ class _Line(NamedTuple):
     settings: _Settings
 
 
-def read_examples(documents: Sequence[Node], domain: Domain) -> Corpus:
+def read_examples(documents: Sequence[Node], domain: Domain) -> list[Record]:
     """The documents' examples and samples of their templates, in the order written."""
     written: list[Record | _Line] = []
     for document in documents:
@@ -52,7 +51,7 @@ def read_examples(documents: Sequence[Node], domain: Domain) -> Corpus:
     records = []
     for item in written:
         records += [item] if isinstance(item, Record) else _records(item, sampler, counts)
-    return Corpus(records=records, domain=domain, notes=_reconcile(records, domain))
+    return records
 
 
 def _lines(node: Node) -> list[Node]:
@@ -87,8 +86,8 @@ def _read(examples: Node, settings: _Settings) -> Iterator[Record | _Line]:
 
 def _read_group(group: Node, settings: _Settings) -> Iterator[Record | _Line]:
     pairs = group.pairs()
-    if len(pairs) == 1 and not get_close_matches(pairs[0][0].name(), GROUP_KEYS):
-        raise group.fault(f"YAML reads {pairs[0][0].name()!r} as a key; put the whole example in quotes")
+    if len(pairs) == 1 and (key := pairs[0][0].name()) not in GROUP_KEYS and not get_close_matches(key, GROUP_KEYS):
+        raise group.fault(f"YAML reads {key!r} as a key; put the whole example in quotes")
     fields = group.fields(GROUP_KEYS)
     if not fields.keys() & {"text", "examples", "record"}:
         raise group.fault("found settings but no example; add `text` or `examples`")
@@ -143,31 +142,3 @@ def _records(line: _Line, sampler: Sampler, counts: Iterator[int]) -> list[Recor
     for record in records:
         record.context, record.place, record.template = settings.context, node.place, template
     return records
-
-
-def _reconcile(records: Sequence[Record], domain: Domain) -> list[str]:
-    """Hold labels to their declarations, and note the names that look like slips."""
-    undeclared: dict[str, str] = {}
-    texts = {
-        name: {entry.value for entry in attribute.values if isinstance(entry.value, str)}
-        for name, attribute in domain.attributes.items()
-    }
-    for record in records:
-        for segment in record.segments:
-            name = segment.attribute
-            if (attribute := domain.attributes.get(name)) is None:
-                undeclared.setdefault(name, record.place)
-                continue
-            if segment.specifier and attribute.specifiers and segment.specifier not in attribute.specifiers:
-                advice = suggestion(segment.specifier, attribute.specifiers)
-                raise EntendreError(f"{name!r} has no specifier {segment.specifier!r}; {advice}", record.place)
-            if attribute.modes and segment.mode not in attribute.modes:
-                problem = f"{name!r} does not allow the mode {segment.mode}; add it to its `modes`"
-                raise EntendreError(problem, record.place)
-            if type(segment.value) in (int, float) and not attribute.type and str(segment.value) in texts[name]:
-                segment.value = str(segment.value)
-    return [
-        f"{place}: the attribute {name!r} is not declared, so it is free text; did you mean {close[0]!r}?"
-        for name, place in undeclared.items()
-        if (close := get_close_matches(name, domain.attributes, 1, 0.75))
-    ]

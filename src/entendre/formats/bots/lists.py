@@ -1,5 +1,6 @@
 """An attribute's listed values: inline, or from text and CSV files."""
 
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,21 +11,21 @@ from msgspec import UNSET
 from entendre.domain import Attribute, Entry
 from entendre.errors import EntendreError
 from entendre.formats.bots.nodes import Node
+from entendre.formats.folders import is_file, is_folder
 from entendre.formats.markup.syntax import literal
 from entendre.formats.source import Source
 from entendre.formats.tables import Table, heading, possible_tables
 from entendre.formats.text import extension
 from entendre.records import Record, value_of
 
+_FORMATTED = re.compile(r"-?\d+(?:[.,/\s]\d+)*[.,/\sE][-+]?\d+")
+
 
 def named_path(node: Node) -> Path:
     """The file or folder that a node names, relative to the file that holds the node."""
     path = Path(node.file).parent / node.name()
-    try:
-        if path.is_file() or path.is_dir():
-            return path
-    except OSError:
-        pass
+    if is_file(path) or is_folder(path):
+        return path
     raise node.fault(f"there is no file {str(path)!r}; paths start from the folder of the file they are in")
 
 
@@ -95,29 +96,35 @@ def file_entries(source: Node, attribute: str, *, typed: bool, encoding: str) ->
     file = Source(path, None, encoding)
     if extension(path) in (".csv", ".tsv") or len(fields) > 1:
         columns = source.get("column").names() or ["value", attribute]
-        entries = list(_table_entries(*_find_header(file, columns), source.get("synonyms").names()))
+        rows = _table_entries(*_find_header(file, columns), source.get("synonyms").names())
     else:
-        entries = [Entry(value) for line in file.lines if (value := line.strip())]
-    if not entries:
+        rows = ((Entry(line.strip()), place) for line, place in file.filled_lines())
+    if not (entries := [_typed(entry, place) if typed else entry for entry, place in rows]):
         raise source.fault(f"the list {str(path)!r} is empty; add values to it, or remove it")
-    if typed:
-        entries = [Entry(literal(entry.value), entry.synonyms or [entry.value]) for entry in entries]
     return entries
 
 
-def _table_entries(table: Table, column: int, synonyms: list[str]) -> Iterator[Entry]:
+def _typed(entry: Entry, place: str) -> Entry:
+    value = literal(entry.value)
+    if isinstance(value, str) and _FORMATTED.fullmatch(value):
+        problem = f"{value!r} is a number or date as a spreadsheet shows it; write it as in 1200, 2.5 or 2027-03-05"
+        raise EntendreError(problem, place)
+    return Entry(value, entry.synonyms or [entry.value])
+
+
+def _table_entries(table: Table, column: int, synonyms: list[str]) -> Iterator[tuple[Entry, str]]:
     for name in synonyms:
         if heading(name) not in table.header:
             place = table.source.place(table.header_line)
             raise EntendreError(f"the header has no column {name!r}; correct it", place)
     wanted = list(map(heading, synonyms))
     others = [at for at, name in enumerate(table.header) if (name in wanted if wanted else name.startswith("synonym"))]
-    for cells, place in table.rows():
+    for cells, place in table.rows([column, *others]):
         said = [phrase.strip() for at in others for phrase in cells[at].split("|") if phrase.strip()]
         if said and not cells[column]:
             raise EntendreError("the row has synonyms but no value; add it", place)
         if cells[column]:
-            yield Entry(cells[column], said)
+            yield Entry(cells[column], said), place
 
 
 def _find_header(file: Source, columns: list[str]) -> tuple[Table, int]:
@@ -129,4 +136,5 @@ def _find_header(file: Source, columns: list[str]) -> tuple[Table, int]:
             f"column in the domain: file: {{path: {file.path.name}, column: NAME}}",
             file.place(1),
         )
-    return max(found, key=lambda candidate: sum(map(bool, candidate[0].header)))
+    exact = set(map(heading, columns))  # A plural is the likelier title.
+    return max(found, key=lambda each: (sum(map(bool, each[0].header)), each[0].header[each[1]] in exact))

@@ -4,6 +4,7 @@ Only libyaml's events are used, and never its types: a scalar is text until a re
 `no`, `on`, `007` and `12:30` stay as written, and no tag builds an object.
 """
 
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -18,6 +19,8 @@ from entendre.formats.markup.syntax import literal
 from entendre.formats.text import composed
 
 _MOST_LEVELS = 5 * limits.DEPTH  # A frame within a frame takes three.
+_WRAPPED = 60  # characters, at least, on a line that was broken for its length
+_NO_BREAK = re.compile(r"^ *(?:-|[\w-]+:)?\xa0", re.MULTILINE)  # as pasted from a page
 _QUOTE = "quote a line that starts with [ or { or holds ': '"
 
 
@@ -35,7 +38,7 @@ class Node(Struct, gc=False):
     file: str
     line: int
     style: str = ""  # of a scalar: a quote, | or >, or nothing
-    joined: bool = False  # YAML made this unquoted scalar of several lines
+    joined: bool = False  # this scalar looks like a list without its dashes
 
     @property
     def place(self) -> str:
@@ -145,11 +148,11 @@ def parse_yaml(text: str, file: str) -> list[Node]:
         marks = [mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark]
         # An unclosed quote or bracket is noticed far below the line to mend.
         unclosed = any(word in (error.context or "") for word in ("quoted", "flow", "simple key"))
-        raise EntendreError(
-            f"not valid YAML ({error.problem} {error.context or 'here'}); "
-            f"indent with spaces, close quotes and brackets, and {_QUOTE}",
-            f"{file}:{marks[0 if unclosed else -1]}",
-        ) from None
+        line, remedy = marks[0 if unclosed else -1], f"indent with spaces, close quotes and brackets, and {_QUOTE}"
+        if found := _NO_BREAK.search(text):
+            remedy += f"; line {text.count(chr(10), 0, found.end()) + 1} has a no-break space for a plain one"
+        problem = f"not valid YAML ({error.problem} {error.context or 'here'}); {remedy}"
+        raise EntendreError(problem, f"{file}:{line}") from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise EntendreError(f"not valid YAML ({error.reason}); remove it", f"{file}:{line}") from None
@@ -160,6 +163,7 @@ def _compose(text: str, file: str) -> list[Node]:
     held: list[Node] = []
     stack: list[tuple[list[Node], Any, int]] = []
     anchors: dict[str, tuple[Node, int]] = {}
+    lines: list[str] = []
     size = repeated = 0
     event: Any
     for event in yaml.parse(text, yaml.CBaseLoader):
@@ -168,7 +172,9 @@ def _compose(text: str, file: str) -> list[Node]:
             raise EntendreError(f"found the YAML tag {event.tag}; quote the text", f"{file}:{line}")
         if isinstance(event, yaml.ScalarEvent):
             node = Node(event.value, file, line, event.style or ('"' if event.tag else ""))
-            node.joined = not event.style and event.end_mark is not None and event.end_mark.line >= line
+            if not event.style and event.end_mark.line >= line and held and held[-1].line < line:  # type: ignore[union-attr]
+                lines = lines or text.split("\n")
+                node.joined = any(len(row) < _WRAPPED for row in lines[line - 1 : event.end_mark.line])  # type: ignore[union-attr]
             size += 10 + len(event.value)
         elif isinstance(event, yaml.CollectionStartEvent):
             if len(stack) == _MOST_LEVELS:

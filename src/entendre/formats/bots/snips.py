@@ -18,7 +18,7 @@ from entendre.formats.source import Source
 from entendre.formats.text import YAML_EXTENSIONS, composed, extension
 from entendre.languages import facts
 from entendre.records import Record, Segment
-from entendre.validation import to_record
+from entendre.validation import check_length, to_record
 
 _BUILT_IN = {
     **{f"snips/{name}": name for name in ("number", "ordinal", "percentage", "temperature", "duration")},
@@ -143,6 +143,8 @@ def _yaml_examples(document: Node) -> Iterator[_Example]:
     slots = {slot.get("name").name(): slot.get("entity").name() for slot in document.get("slots").items()}
     lines = [line for line in document.get("utterances").items() if line.text().strip()]
     for line in lines:
+        with line.blamed():
+            check_length(line.text())
         slots |= {slot: entity for slot, entity, _ in _SLOT.findall(line.name()) if entity and slot not in slots}
     for line in lines:
         pieces = _SLOT.split(line.name())
@@ -155,9 +157,19 @@ def _yaml_examples(document: Node) -> Iterator[_Example]:
         yield _Example(document.get("name").name(), chunks, line.place)
 
 
+def _words_by_entity(examples: list[_Example]) -> dict[str, list[str]]:
+    words = defaultdict(list)
+    for example in examples:
+        for chunk in example.chunks:
+            if chunk.entity and chunk.text:
+                words[chunk.entity].append(chunk.text)
+    return words
+
+
 def _fill_bare_slots(examples: list[_Example], entities: dict[str, _Entity]) -> None:
     """Give each `[slot]` the next of its entity's values, or of the words that other examples give it."""
     slots = [(chunk, example.place) for example in examples for chunk in example.chunks if chunk.entity]
+    labelled = _words_by_entity(examples)
     pools: dict[str, list[str]] = {}
     turns: Counter[str] = Counter()
     for chunk, place in slots:
@@ -166,7 +178,7 @@ def _fill_bare_slots(examples: list[_Example], entities: dict[str, _Entity]) -> 
         if name not in pools:
             pools[name] = (
                 [said for entry in entities.get(name, _Entity()).entries() for said in phrases(entry)]
-                or [other.text for other, _ in slots if other.entity == name and other.text]
+                or labelled[name]
                 or facts("en", "samples").get(_BUILT_IN.get(name, ""), [])
             )
         if not pools[name]:
@@ -186,26 +198,26 @@ def _record(example: _Example) -> Record:
 
 
 def _attributes(examples: list[_Example], entities: dict[str, _Entity]) -> tuple[dict[str, Attribute], list[str]]:
-    said: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))  # by slot, then entity
+    uses_of: dict[str, dict[str, None]] = defaultdict(dict)  # each slot's entities
     for example in examples:
         for chunk in example.chunks:
             if chunk.entity:
-                said[chunk.slot][chunk.entity].append(composed(chunk.text.strip()))
-    attributes, notes = {}, []
-    for slot, uses in said.items():
+                uses_of[chunk.slot][chunk.entity] = None
+    labelled, attributes, notes = _words_by_entity(examples), {}, []
+    for slot, uses in uses_of.items():
         types = list(dict.fromkeys(_BUILT_IN[name] for name in uses if name in _BUILT_IN))
         custom = {name: entities.get(name, _Entity()) for name in uses if name not in _BUILT_IN}
         entries = [entry for entity in custom.values() for entry in entity.entries()]
         is_open = any(entity.automatically_extensible for entity in custom.values())
         if not is_open:  # Snips adds the examples' words to a closed list.
             listed = {phrase.casefold() for entry in entries for phrase in phrases(entry)}
-            others = [words for other in said.values() for name in custom for words in other.get(name, ())]
+            others = [composed(words.strip()) for name in custom for words in dict.fromkeys(labelled[name])]
             entries += [Entry(words) for words in others if words and words.casefold() not in listed]
         if types or entries:
             attributes[slot] = Attribute(type=next(iter(types), None), values=merged(entries), open=is_open)
         if types[1:]:
             notes.append(f"the slot {slot!r} has the types {', '.join(types)}; it keeps only the first")
-    used = dict.fromkeys(name for uses in said.values() for name in uses)
+    used = dict.fromkeys(name for uses in uses_of.values() for name in uses)
     left = {
         "these built-in lists, so their slots are free text": [
             name for name in used if name.startswith("snips/") and name not in _BUILT_IN

@@ -12,6 +12,7 @@ from entendre.errors import EntendreError
 from entendre.files import replacing
 from entendre.formats.bots.domain_file import VERSION
 from entendre.formats.finding import AROUND_RASA, kind_of
+from entendre.formats.folders import is_file
 from entendre.formats.jsonl import plain_record
 from entendre.formats.markup import to_markup
 from entendre.formats.markup.building import build_record
@@ -57,7 +58,7 @@ def write_domain(corpus: Corpus, path: str | Path) -> list[str]:
 
 def _check_replaceable(path: Path) -> None:
     """A Rasa project has a `domain.yml` too, with responses that no conversion keeps."""
-    if path.is_file() and kind_of(Source(path, None, "latin-1")) in ("rasa", "snips", AROUND_RASA):
+    if is_file(path) and kind_of(Source(path, None, "latin-1")) in ("rasa", "snips", AROUND_RASA):
         raise EntendreError(
             "this is a file of Rasa's or Snips's, and is left as it is; name another to write", str(path)
         )

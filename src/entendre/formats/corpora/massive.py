@@ -38,13 +38,16 @@ def read_massive(source: Source) -> Corpus:
     """The rows of one partition. Their locale gives the language."""
     rows = [(decode_line(_ROW, line, place), place) for line, place in source.filled_lines()]
     present = {split_name(row.partition) for row, _ in rows if row.partition}
+    notes = []
     if present and source.split is not None:
+        if others := ", ".join(map(repr, sorted(present - {"train", "dev", "test", source.split}))):
+            notes.append(f"{source.path}: rows not read, as their partition is no usual split: {others}")
         if source.split not in present:
             raise missing_split(source.path, source.split, present)
         rows = [(row, place) for row, place in rows if split_name(row.partition or "train") == source.split]
     locales = {row.locale for row, _ in rows if row.locale}
     language = locales.pop().partition("-")[0] if len(locales) == 1 else None
-    return Corpus(records=[_record(row, place) for row, place in rows], domain=Domain(language=language))
+    return Corpus(records=[_record(row, place) for row, place in rows], domain=Domain(language=language), notes=notes)
 
 
 def _record(row: _Row, place: str) -> Record:

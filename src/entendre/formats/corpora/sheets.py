@@ -6,6 +6,7 @@ from msgspec import UNSET
 
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
+from entendre.formats.labels import misspellings
 from entendre.formats.markup import parse_markup
 from entendre.formats.source import Source
 from entendre.formats.tables import DELIMITERS, Table, possible_tables
@@ -35,7 +36,7 @@ def read_sheet(source: Source) -> Corpus:
     """A record for each row under the header. Other columns are ignored."""
     layout = _by_header(source) or _two_columns(source)
     records = []
-    for cells, place in layout.table.rows():
+    for cells, place in layout.table.rows([at for at in (layout.text, layout.intent) if at is not None]):
         try:
             records.append(_record(cells, layout))
         except EntendreError as error:
@@ -64,15 +65,8 @@ def _check_intents(records: list[Record]) -> None:
             f"the row has no intent; name one, or write {_OUT_OF_SCOPE} if it is out of scope",
             unlabelled[0].place,
         )
-    spellings: dict[str, Record] = {}
-    for record in records:
-        if record.intent:
-            first = spellings.setdefault(record.intent.casefold().rstrip("."), record)
-            if first.intent != record.intent:
-                raise EntendreError(
-                    f"the intent {record.intent!r} is {first.intent!r} at {first.place}; spell it one way",
-                    record.place,
-                )
+    if faults := misspellings(records)["intent"]:
+        raise faults[0]
 
 
 def _by_header(source: Source) -> _Layout | None:

@@ -12,6 +12,7 @@ from msgspec import UNSET
 
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
+from entendre.formats.folders import is_file, is_folder
 from entendre.formats.source import Source
 from entendre.records import Record, Segment
 from entendre.validation import to_record
@@ -24,12 +25,12 @@ _LINES_TO_TELL = 200
 
 def is_bio_folder(folder: Path) -> bool:
     """Whether the folder itself holds the words of a BIO corpus."""
-    return (folder / "seq.in").is_file()
+    return is_file(folder / "seq.in")
 
 
 def read_bio(source: Source) -> Corpus:
     """A folder's parallel files. Either `seq.out` or `label` may be absent."""
-    folder = source.path if source.path.is_dir() else source.path.parent
+    folder = source.path if is_folder(source.path) else source.path.parent
     words_file, tags_file, intents_file = (source.at(folder / name) for name in ("seq.in", "seq.out", "label"))
     texts = _lines(words_file)
     tagged, intents = (_beside(file, len(texts)) for file in (tags_file, intents_file))

@@ -22,6 +22,8 @@ _TREE = re.compile(r'(?:^|(?P<delimiter>[\t,;])) *(?P<quote>"?)\[IN:', re.IGNORE
 _DELIMITER = re.compile(r"[\t,;]")
 _TEXT_HEADINGS = ("utterance", "raw_utterance", "text")
 _LINES_TO_TELL = 10
+_FOLDED = str.maketrans("İ’‘“”", "i''\"\"")
+_MOST_TRIES = 100  # places within other words, passed over in search of a whole one
 
 
 @dataclass
@@ -113,24 +115,35 @@ def _parse(tree: str) -> tuple[list[_Node], list[str]]:
 
 
 def _locate(words: list[str], text: str) -> list[tuple[int, int]]:
-    """Each word's place in the raw utterance, which may differ in case and spacing, and hold more words."""
-    spelled_out = "".join(words).lower() == "".join(text.split()).lower()
-    spans, at = [], 0
+    """Each word's place in the raw utterance, which may differ in case, quotes and spacing, and hold more words."""
+    text, words = _folded(text), _folded(" ".join(words)).split()
+    whole = "".join(words) != "".join(text.split())  # Where words are left out, "on" is not the end of "noon".
+    spans, end = [], 0
     for word in words:
-        start = at + (text[at : at + 1] == " ")
-        if not (spelled_out and text.startswith(word, start)):
-            start = _search(word, text, at, whole=not spelled_out)
-        at = min(start + len(word), len(text))
-        spans.append((start, at))
+        start = text.find(word, end)
+        if start < 0:
+            raise EntendreError(f"the tree's word {word!r} is not in the rest of the utterance; make them agree")
+        if whole:
+            start = _whole_word(word, text, start)
+        end = start + len(word)
+        spans.append((start, end))
     return spans
 
 
-def _search(word: str, text: str, at: int, *, whole: bool) -> int:
-    escaped = re.escape(word)
-    for pattern in (rf"(?<![^\W\d]){escaped}(?![^\W\d])", escaped)[not whole :]:
-        if found := re.compile(pattern, re.IGNORECASE).search(text, at):
-            return found.start()
-    raise EntendreError(f"the tree's word {word!r} is not in the rest of the utterance; make them agree")
+def _folded(text: str) -> str:
+    """Every character keeps its place: İ alone has a longer lower case."""
+    return text.lower() if text.isascii() else text.translate(_FOLDED).lower().replace("ς", "σ")
+
+
+def _whole_word(word: str, text: str, first: int) -> int:
+    """Where the word next stands between no letters, or else `first`."""
+    start = first
+    for _ in range(_MOST_TRIES):
+        if not (text[start - 1 : start].isalpha() or text[start + len(word) : start + len(word) + 1].isalpha()):
+            return start
+        if (start := text.find(word, start + 1)) < 0:
+            break
+    return first
 
 
 def _frame(node: _Node, spans: list[tuple[int, int]], segments: list[Segment]) -> Frame:

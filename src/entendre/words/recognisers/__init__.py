@@ -63,7 +63,9 @@ def _json_format(data: Any) -> str | None:
     if not isinstance(data, dict) or "asr" in data:
         return None
     segment = _first(data.get("segments"))
-    if "text" in segment and "attribute" not in segment and ("avg_logprob" in segment or "end" in segment):
+    # Whisper's `end` is in seconds. An offset is a whole number, in a record whose `attribute` may be misspelled.
+    timed = isinstance(segment.get("end"), float) or ("end" in segment and not {"intent", "text"} & data.keys())
+    if "text" in segment and "attribute" not in segment and ("avg_logprob" in segment or timed):
         return "whisper"
     if "word" in _first(data.get("result")):
         return "vosk"
@@ -71,7 +73,9 @@ def _json_format(data: Any) -> str | None:
         return None
     if "partial" in data or "text" in _first(data.get("alternatives")):
         return "vosk"
-    if isinstance(data.get("results"), dict) or isinstance(data.get("channel"), dict) or data.get("type") == "TurnInfo":
+    if isinstance(results := data.get("results"), dict):
+        return "deepgram" if "channels" in results else None
+    if isinstance(data.get("channel"), dict) or data.get("type") == "TurnInfo":
         return "deepgram"
     for part in (data, data.get("response"), data.get("metadata")):
         if isinstance(part, dict) and not _GOOGLE_KEYS.isdisjoint(part):

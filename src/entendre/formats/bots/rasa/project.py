@@ -1,6 +1,5 @@
 """What the files of a Rasa project hold, whatever their format, and the markup of their examples."""
 
-import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,6 +10,7 @@ from msgspec import UNSET, Struct
 
 from entendre.errors import EntendreError
 from entendre.formats.bots.nodes import Node
+from entendre.formats.folders import is_file
 from entendre.formats.text import read_text
 from entendre.validation import check_length
 
@@ -60,7 +60,7 @@ class Project:
     def lookup_file(self, name: Node, encoding: str) -> list[str]:
         # Rasa starts from the folder it runs in, which is the file's or a little above.
         for folder in Path(name.file).absolute().parents[:3]:
-            if os.path.isfile(path := folder / name.name()):  # noqa: PTH113 (never raises)
+            if is_file(path := folder / name.name()):
                 return read_text(path, encoding).split("\n")
         self.notes.append(f"{name.place}: not carried over: the lookup file {name.name()!r}, which is missing")
         return []

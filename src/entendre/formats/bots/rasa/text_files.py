@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import msgspec
 from msgspec.structs import replace
 
 from entendre.formats.bots.declarations import language_code
@@ -15,8 +14,9 @@ from entendre.formats.source import Source
 _READ_KEYS = {"nlu", "entities", "pipeline", "language"}
 _CONFIGURATION_KEYS = {"nlu", "pipeline", "policies", "recipe"}
 _COMMENT = re.compile(r"<!--.*?(--!*>|\Z)", re.DOTALL)
-# Rasa reads an emoji that is escaped as in JSON, which YAML forbids.
-_SURROGATES = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}", re.IGNORECASE)
+# In a file of ASCII, Rasa reads escapes even where YAML does not. It also joins an emoji's two, which YAML forbids.
+_SURROGATES = r"\\u[dD][89abAB][0-9a-fA-F]{2}\\u[dD][c-fC-F][0-9a-fA-F]{2}"
+_ESCAPES = rf"{_SURROGATES}|\\u(?<!\\\\u)(?!00[0-9]|[dD][89a-fA-F]|[fF]{{3}})[0-9a-fA-F]{{4}}|\\U0001[0-9a-fA-F]{{4}}"
 
 
 def add_yaml(project: Project, source: Source) -> None:
@@ -25,10 +25,14 @@ def add_yaml(project: Project, source: Source) -> None:
     project.dialogue |= {key: None for key in keys if key in DIALOGUE_KEYS}
     if keys and _READ_KEYS.isdisjoint(keys):
         return  # It holds stories, or it is another tool's, and perhaps no valid YAML.
-    text = _SURROGATES.sub(lambda pair: msgspec.json.decode(f'"{pair[0]}"', type=str), source.raw)
+    text = re.sub(_ESCAPES if source.raw.isascii() else _SURROGATES, _unescaped, source.raw)
     for document in parse_yaml(text, str(source.path)):
         _add_language(project, document, source.path)
         _add_document(project, document)
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    return found[0].encode().decode("raw_unicode_escape").encode("utf-16", "surrogatepass").decode("utf-16")
 
 
 def _add_language(project: Project, document: Node, path: Path) -> None:
