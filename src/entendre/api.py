@@ -9,8 +9,6 @@ from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal, overload
 
-from msgspec import UNSET
-
 from entendre import limits
 from entendre.dictionary.call import Call
 from entendre.dictionary.lexicon import Lexicon
@@ -22,7 +20,7 @@ from entendre.model import storage
 from entendre.model.pipeline import Pipeline
 from entendre.model.turns import Evidence, check_options, over, to_context, turn_of
 from entendre.progress import Progress, silent
-from entendre.records import Context, Record, Result
+from entendre.records import Context, Result
 from entendre.validation import to_record
 from entendre.words.vectors import Vectors, no_vectors, select
 
@@ -59,13 +57,7 @@ class Model:
         """The meaning of a text or a record. `context` fills in whatever the record's own leaves out."""
         if nbest != 1 or evidence:
             check_options(nbest, evidence)
-        record = None
-        if type(turn) is str and context is None and evidence is None and len(turn) <= limits.WORDS:
-            checked = Turn(turn, Call())
-        else:
-            record, checked = self._open(turn, to_context(context), evidence)
-        [result] = self._pipeline.understand([checked], nbest)
-        return _echoed(record, checked, result) if record or checked.call.consulted else result
+        return self._pipeline.understand(self._open([turn], to_context(context), evidence), nbest)[0]
 
     @overload
     def parse_many(
@@ -112,39 +104,31 @@ class Model:
         evidence: Evidence | None,
         raises: bool,
     ) -> Iterator[Result | EntendreError]:
-        bare = context is None and evidence is None
+        understand = self._pipeline.understand
         while items := list(islice(turns, _BATCH)):
-            records: list[Record | EntendreError | None] = [None] * len(items)
-            opened = []
-            for at, item in enumerate(items):
-                if bare and type(item) is str and len(item) <= limits.WORDS:
-                    opened.append(Turn(item, Call()))
-                    continue
-                try:
-                    records[at], turn = self._open(item, context, evidence)
-                    opened.append(turn)
-                except EntendreError as error:
-                    records[at] = error
-            done = zip(opened, self._understand(opened, nbest), strict=True)
-            for record in records:
-                outcome: Result | EntendreError
-                if isinstance(record, EntendreError):
-                    outcome = record
-                else:
-                    turn, outcome = next(done)
-                    if (record or turn.call.consulted) and isinstance(outcome, Result):
-                        _echoed(record, turn, outcome)
-                if raises and isinstance(outcome, EntendreError):
-                    raise outcome
-                yield outcome
+            try:
+                results = understand(self._open(items, context, evidence), nbest)
+            except EntendreError:  # A bad turn must not take the others with it.
+                for item in items:
+                    try:
+                        outcome: Result | EntendreError = understand(self._open([item], context, evidence), nbest)[0]
+                    except EntendreError as error:
+                        if raises:
+                            raise error from None
+                        outcome = error
+                    yield outcome
+            else:
+                yield from results
 
-    def _understand(self, turns: list[Turn], nbest: int) -> Sequence[Result | EntendreError]:
-        try:
-            return self._pipeline.understand(turns, nbest)
-        except EntendreError as error:  # One turn is past a stage's limit, and must not take the others with it.
-            return [error] if len(turns) == 1 else [self._understand([turn], nbest)[0] for turn in turns]
+    def _open(self, items: list[Any], context: Context | None, evidence: Evidence | None) -> list[Turn]:
+        short = limits.WORDS if context is None and evidence is None else -1  # Such a text needs no check.
+        turns = []
+        for item in items:
+            bare = type(item) is str and len(item) <= short
+            turns.append(Turn(item, Call()) if bare else self._checked(item, context, evidence))
+        return turns
 
-    def _open(self, item: Any, context: Context | None, evidence: Evidence | None) -> tuple[Record, Turn]:
+    def _checked(self, item: Any, context: Context | None, evidence: Evidence | None) -> Turn:
         if isinstance(item, EntendreError):
             raise item
         record, pipeline = to_record(item), self._pipeline
@@ -156,7 +140,7 @@ class Model:
                         f"context.intents names {name[:80]!r}, which this model does not know; correct or remove it"
                     )
             call = pipeline.dictionary.open_call(context)
-            return record, turn_of(record, call, evidence, pipeline.scale, pipeline.dictionary)
+            return turn_of(record, call, evidence, pipeline.scale, pipeline.dictionary)
         except EntendreError as error:
             raise error.at(record.place) from None
 
@@ -187,11 +171,6 @@ class Model:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Model.from_bytes, (self.to_bytes(),)
-
-
-def _echoed(record: Record | None, turn: Turn, result: Result) -> Result:
-    result.id, result.context = record.id if record else UNSET, turn.call.echo()
-    return result
 
 
 def load(path: str | os.PathLike[str]) -> Model:

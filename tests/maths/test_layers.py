@@ -8,6 +8,7 @@ from entendre.maths.linear import multiply, multiply_row
 from entendre.maths.logistic import fit_logistic
 from entendre.maths.quantised import quantise, times
 from entendre.maths.recurrent import Recurrent, run, unwind
+from entendre.maths.scratch import close, open_scratch
 
 random = np.random.default_rng(0)
 
@@ -25,9 +26,20 @@ def products(whole, by_row, left, right):
 
 @kernel
 def forward_and_back(layer, gradient, inputs, output_slopes, input_slopes):
-    outputs, gates, states = run(layer, inputs)
+    scratch = open_scratch()
+    outputs, gates, states = run(layer, inputs, scratch)
     unwind(layer, gradient, inputs, gates, states, output_slopes, input_slopes)
-    return outputs
+    kept = outputs.copy()
+    close(scratch)
+    return kept
+
+
+@kernel
+def forward(layer, inputs):
+    scratch = open_scratch()
+    kept = run(layer, inputs, scratch)[0].copy()
+    close(scratch)
+    return kept
 
 
 @pytest.mark.parametrize(("rows", "depth", "columns"), [(1, 1, 16), (3, 7, 48), (4, 0, 32), (9, 33, 112)])
@@ -75,6 +87,13 @@ def test_the_recurrent_layer_and_its_gradient_follow_the_equations():
             expected[index] = ((recur(*arguments) * wanted).sum() - base) / 1e-6
             argument[index] -= 1e-6
         assert np.linalg.norm(found - expected) < 0.05 * np.linalg.norm(expected)
+
+
+def test_a_committees_layer_gives_each_members_outputs_side_by_side():
+    members = [Recurrent(normal(2, 16, 32), normal(2, 16, 32), normal(2, 32)) for _ in range(3)]
+    inputs = [normal(700, 16) for _ in members]
+    joined = forward(Recurrent(*map(np.concatenate, zip(*members, strict=True))), np.hstack(inputs))
+    assert (joined == np.hstack(list(map(forward, members, inputs)))).all()
 
 
 def test_logistic_regression_recovers_its_coefficients_and_falls_back_on_its_prior():

@@ -97,7 +97,6 @@ def test_vectors_from_a_folder_carry_meaning_to_unseen_words_and_into_the_file(t
     folder.mkdir()
     save_file({"embeddings.word_embeddings.weight": table}, folder / "model.safetensors")
     vocabulary = {
-        "type": "WordPiece",
         "continuing_subword_prefix": "##",
         "vocab": {w: n for n, w in enumerate(words)},
     }

@@ -1,6 +1,8 @@
 """What an engine is asked to read, and what it answers."""
 
-from msgspec import Struct
+from typing import Any
+
+from msgspec import UNSET, Struct
 
 from entendre.dictionary.call import Call
 from entendre.records import Result, Segment
@@ -14,6 +16,7 @@ class Turn(Struct, gc=False):
     call: Call
     heard: Heard | None = None
     segments: list[Segment] | None = None  # given by the caller: only frames remain to be found
+    id: Any = UNSET  # the record's, which its result echoes
 
 
 class Readings(Struct, gc=False):

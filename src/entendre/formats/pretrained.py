@@ -66,11 +66,11 @@ def _fetch(name: str, file: str) -> Path:
 
 
 def _pieces(model: dict[str, Any]) -> tuple[list[str], list[bool]]:
-    if model["type"] == "WordPiece":
-        spelled = sorted(model["vocab"], key=model["vocab"].get)
-        mark = model["continuing_subword_prefix"]
-        return [piece.removeprefix(mark) for piece in spelled], [not piece.startswith(mark) for piece in spelled]
-    if model["type"] == "Unigram":
+    # Files of older tokenizers do not name their type.
+    if "merges" in model:
+        raise ValueError("its tokenizer is BPE, where WordPiece or Unigram is needed")
+    if isinstance(model["vocab"], list):
         spelled = [piece for piece, _ in model["vocab"]]
         return [piece.removeprefix("▁") for piece in spelled], [piece.startswith("▁") for piece in spelled]
-    raise ValueError(f"its tokenizer is {model['type']}, where WordPiece or Unigram is needed")
+    spelled, mark = sorted(model["vocab"], key=model["vocab"].get), model["continuing_subword_prefix"]
+    return [piece.removeprefix(mark) for piece in spelled], [not piece.startswith(mark) for piece in spelled]

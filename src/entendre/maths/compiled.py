@@ -3,22 +3,27 @@
 Beyond `numba.njit`, everything here shortens the first run's compilation or keeps its cache true.
 """
 
+import gc
 import logging
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
-from numba import typeof, types
+from llvmlite import binding
+from numba import extending, typeof, types
 from numba.core.caching import FunctionCache
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.compiler_machinery import register_pass
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
+from numba.core.typed_passes import NopythonTypeInference
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+intrinsic: Callable[[Any], Any] = extending.intrinsic
 
 _OPTIONS = {
     "nopython": True,
@@ -32,7 +37,7 @@ _OPTIONS = {
 
 def kernel(function: Function) -> Function:
     """Compile on first call, release the GIL, and keep the machine code on disk."""
-    compiled = _Kernel(function, targetoptions=dict(_OPTIONS))
+    compiled = _Kernel(function, targetoptions=dict(_OPTIONS), pipeline_class=_KernelCompiler)
     with suppress(RuntimeError):  # No folder is writable, so each process compiles.
         compiled._cache = _Cache(function)
     return cast(Function, compiled)
@@ -44,7 +49,10 @@ def inner(function: Function) -> Function:
 
 
 def leaf(function: Function) -> Function:
-    """An `inner` function that neither allocates nor returns arrays, and so counts no references."""
+    """An `inner` function that counts no references, and so allocates only from a scratch.
+
+    It may return an array that is not from a scratch only to another leaf.
+    """
     options = _OPTIONS | {"_nrt": False}
     return cast(Function, _Callee(function, targetoptions=options, pipeline_class=_CalleeCompiler))
 
@@ -63,20 +71,51 @@ def unchecked(function: Function) -> Function:
 
 
 class _Kernel(CPUDispatcher):
+    def compile(self, sig: Any) -> Any:
+        collecting = gc.isenabled()
+        gc.disable()  # Collections would take a tenth of the time, and free little.
+        try:
+            return super().compile(sig)
+        finally:
+            if collecting:
+                gc.enable()
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        """What a compiled caller sees: the same function, without the machine code that only Python needs."""
+        return types.Dispatcher(self._callee)
+
+    @cached_property
+    def _callee(self) -> Any:
+        return inner(self.py_func)
+
+
+class _Callee(CPUDispatcher):
     def get_call_template(self, args: Any, kws: Any) -> Any:
         # Numba would compile a callee again for each constant, and each width of integer, that it is given.
         kinds = map(types.unliteral, args)
         widened = [types.int64 if isinstance(kind, types.Integer) and kind.signed else kind for kind in kinds]
         return super().get_call_template(tuple(widened), kws)
 
-
-class _Callee(_Kernel):
     def add_overload(self, cres: Any) -> None:
         self.overloads[tuple(cres.signature.args)] = cres
 
 
+class _KernelCompiler(Compiler):
+    def compile_extra(self, func: Any) -> Any:
+        self.state.library = _Whole(self.state.targetctx.codegen(), func.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(func)
+
+
 class _CalleeCompiler(Compiler):
     """Stops short of machine code. Numba would optimise a callee again in each caller, up the chain."""
+
+    def define_pipelines(self) -> Any:
+        [pipeline] = super().define_pipelines()
+        pipeline.passes = [(_Inference if one is NopythonTypeInference else one, name) for one, name in pipeline.passes]
+        pipeline.finalize()
+        return [pipeline]
 
     def compile_extra(self, func: Any) -> Any:
         state = self.state
@@ -91,15 +130,47 @@ class _CalleeCompiler(Compiler):
         return result._replace(entry_point=entry_point)
 
 
-class _Unoptimised(JITCodeLibrary):
+@register_pass(mutates_CFG=True, analysis_only=False)
+class _Inference(NopythonTypeInference):
+    """Lets a leaf return an array."""
+
+    _name = "entendre_inference"
+
+    def run_pass(self, state: Any) -> Any:
+        counted, state.targetctx.enable_nrt = state.targetctx.enable_nrt, True
+        try:
+            return super().run_pass(state)
+        finally:
+            state.targetctx.enable_nrt = counted
+
+
+class _Library(JITCodeLibrary):
     def _optimize_functions(self, ll_module: Any) -> None:
         ll_module.data_layout = self._codegen._data_layout
 
+
+class _Unoptimised(_Library):
     def _optimize_final_module(self) -> None:
         pass
 
     def _finalize_final_module(self) -> None:
         self._finalized = True
+
+
+class _Whole(_Library):
+    """A kernel and its callees, optimised once. Unrolling would make them slower to compile and no faster to run."""
+
+    def _optimize_final_module(self) -> None:
+        for function in self._final_module.functions:
+            if function.linkage.name == "linkonce_odr" and function.name.startswith("_ZN8entendre"):
+                function.linkage = "internal"  # LLVM may then drop the arguments that it ignores.
+        tuning = binding.create_pipeline_tuning_options(speed_level=2)
+        tuning.loop_vectorization = True
+        tuning.loop_unrolling = tuning.loop_interleaving = tuning.slp_vectorization = False
+        builder = binding.create_pass_builder(self._codegen._tm, tuning)
+        passes = builder.getModulePassManager()
+        passes.add_refprune_pass()
+        passes.run(self._final_module, builder)
 
 
 class _Cache(FunctionCache):
@@ -132,7 +203,7 @@ def _source_files(function: Any, seen: set[Any]) -> set[str]:
     files = {function.__code__.co_filename}
     for name in function.__code__.co_names:
         callee = function.__globals__.get(name)
-        if isinstance(callee, _Kernel) and callee.py_func not in seen:
+        if isinstance(callee, CPUDispatcher) and callee.py_func not in seen:
             files |= _source_files(callee.py_func, seen)
     return files
 

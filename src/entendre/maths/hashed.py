@@ -2,52 +2,71 @@
 
 A feature's key picks a place in the array, and the weights of all its outputs follow from there. Windows
 overlap, but a feature learns large weights for very few outputs, so they hardly disturb each other. A look-up
-is a few vector loads, with no comparison and no branch.
+is a few vector loads, with no comparison and no branch. Its cost is in fetching, so weights take 16 bits.
 """
 
 import numpy as np
 
-from entendre.maths.arrays import Floats, Ints, Keys
+from entendre.maths.arrays import Floats, Halves, Ints, Keys, Shorts
 from entendre.maths.compiled import leaf
 from entendre.maths.lanes import LANES, add_scaled, load, prefetch, store
 from entendre.maths.linear import adagrad
 
+_UNIT = np.float32(1 / 2048)
+_MOST = 32767
+
+
+def in_units(weights: Halves) -> Shorts:
+    """Stored weights, as compiled code reads them."""
+    scaled: Floats = np.clip(weights.astype(np.float32) / _UNIT, -_MOST, _MOST)
+    return scaled.round().astype(np.int16)
+
+
+def as_stored(weights: Shorts) -> Halves:
+    """The inverse of `in_units`."""
+    return (weights * _UNIT).astype(np.float16)
+
 
 @leaf
-def _window(weights: Floats, key: np.uint64, width: int) -> int:
+def _window(weights: Shorts, key: np.uint64, width: int) -> int:
     return int(np.int64(((key >> np.uint64(32)) * np.uint64(weights.shape[1] - width)) >> np.uint64(32)))
 
 
 @leaf
-def expect(weights: Floats, keys: Keys, width: int) -> None:
+def expect(weights: Shorts, keys: Keys, width: int) -> None:
     """Start fetching the weights that `add_scores` will need, so that other work hides the wait."""
-    for key in keys:
-        start = _window(weights, key, width)
-        for column in range(0, min(width, 4 * LANES), LANES):
-            prefetch(weights, 0, start + column)
+    for index in range(len(keys)):
+        start = _window(weights, keys[index], width)
+        prefetch(weights, 0, start)
+        prefetch(weights, 0, start + min(width, 2 * LANES))
 
 
 @leaf
-def add_scores(weights: Floats, keys: Keys, values: Floats, scores: Floats, row: int) -> None:
+def add_scores(weights: Shorts, keys: Keys, values: Floats, scores: Floats, row: int) -> None:
     """Add each feature's weights, times its value, to `scores[row]`, whose width is a multiple of LANES.
 
     `weights` is one row, wider than `scores`.
     """
     width = scores.shape[1]
-    for feature in range(len(keys)):
-        start = _window(weights, keys[feature], width)
-        for column in range(0, width, LANES):
-            lanes = add_scaled(load(scores, row, column), values[feature], load(weights, 0, start + column))
-            store(scores, row, column, lanes)
+    for first in range(0, width, 2 * LANES):
+        second = min(first + LANES, width - LANES)
+        a, b = load(scores, row, first), load(scores, row, second)
+        for feature in range(len(keys)):
+            start, value = _window(weights, keys[feature], width), values[feature] * _UNIT
+            a = add_scaled(a, value, load(weights, 0, start + first))
+            b = add_scaled(b, value, load(weights, 0, start + second))
+        store(scores, row, first, a)
+        store(scores, row, second, b)
 
 
 @leaf
 def learn(
-    weights: Floats, squares: Floats, keys: Keys, values: Floats, slopes: Floats, active: Ints, rate: float
+    weights: Shorts, squares: Floats, keys: Keys, values: Floats, slopes: Floats, active: Ints, rate: float
 ) -> None:
     """One AdaGrad step for these features' `active` outputs. `slopes` is as wide as the scores were."""
     for feature in range(len(keys)):
         start = _window(weights, keys[feature], len(slopes))
         for output in active:
             slope = np.float64(slopes[output] * values[feature])
-            weights[0, start + output] -= adagrad(squares, start + output, slope * slope, rate) * slope
+            moved = weights[0, start + output] - adagrad(squares, start + output, slope * slope, rate) * slope / _UNIT
+            weights[0, start + output] = np.rint(min(max(moved, -_MOST), _MOST))

@@ -4,6 +4,7 @@ import numpy as np
 
 from entendre.maths.arrays import Ints, Keys, Longs
 from entendre.maths.compiled import kernel, leaf
+from entendre.maths.lanes import prefetch
 
 ABSENT = -1
 
@@ -22,6 +23,12 @@ def slot_of(slots: Longs, key: np.uint64) -> int:
 def find(slots: Longs, key: np.uint64) -> int:
     """The key's number, or ABSENT."""
     return int(slots[slot_of(slots, key), 1])
+
+
+@leaf
+def expect_key(slots: Longs, key: np.uint64) -> None:
+    """Start fetching what `find` will need, so that other work hides the wait."""
+    prefetch(slots, np.int64(key) & (len(slots) - 1), 0)
 
 
 def index_of(keys: Keys, numbers: Ints | Longs | None = None) -> Longs:

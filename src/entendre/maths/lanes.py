@@ -4,16 +4,16 @@ Numba vectorises one loop at a time, and so cannot keep a block of a matrix prod
 this type `linear.multiply` can, and runs three times faster. LLVM fits the lanes to whatever CPU it meets.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import extending, types
+from numba import types
 from numba.core import cgutils
 from numba.extending import models, register_model
 
+from entendre.maths.compiled import intrinsic
+
 LANES = 16
-intrinsic: Callable[[Any], Any] = extending.intrinsic
 _VECTOR = ir.VectorType(ir.FloatType(), LANES)
 
 
@@ -35,15 +35,22 @@ def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     kind = signature.args[0]
     matrix = context.make_array(kind)(context, builder, arguments[0])
     place = [context.cast(builder, arguments[at], signature.args[at], types.intp) for at in (1, 2)]
-    return builder.bitcast(cgutils.get_item_pointer(context, builder, kind, matrix, place), _VECTOR.as_pointer())
+    address = cgutils.get_item_pointer(context, builder, kind, matrix, place)
+    return builder.bitcast(address, ir.VectorType(context.get_data_type(kind.dtype), LANES).as_pointer())
+
+
+def _spread(builder: Any, number: Any) -> Any:
+    first = builder.insert_element(_VECTOR(ir.Undefined), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
 
 
 @intrinsic
 def load(_: Any, matrix: Any, row: Any, column: Any) -> Any:
-    """`matrix[row, column:column + LANES]`, of a C-ordered float32 matrix."""
+    """`matrix[row, column:column + LANES]`, of a C-ordered matrix of float32 or of signed integers."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=4)
+        items = builder.load(_address(context, builder, signature, arguments), align=1)
+        return items if matrix.dtype == types.float32 else builder.sitofp(items, _VECTOR)
 
     return _LANES(matrix, row, column), build
 
@@ -63,12 +70,47 @@ def add_scaled(_: Any, total: Any, factor: Any, lanes: Any) -> Any:
     """`total + factor * lanes`, for a float32 factor."""
 
     def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(_VECTOR(ir.Undefined), arguments[1], ir.IntType(32)(0))
-        spread = builder.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
-        product = builder.fmul(spread, arguments[2], flags=["contract"])
+        product = builder.fmul(_spread(builder, arguments[1]), arguments[2], flags=["contract"])
         return builder.fadd(arguments[0], product, flags=["contract"])
 
     return _LANES(total, types.float32, lanes), build
+
+
+@intrinsic
+def greater(_: Any, one: Any, other: Any) -> Any:
+    """The greater number in each lane."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(">", *arguments), *arguments)
+
+    return _LANES(one, other), build
+
+
+@intrinsic
+def squash(_: Any, lanes: Any) -> Any:
+    """`x (27 + x²) / (27 + 9 x²)`, for x clipped to ±3: close to tanh."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        x = arguments[0]
+        for sign, edge in ((">", _VECTOR(3.0)), ("<", _VECTOR(-3.0))):
+            x = builder.select(builder.fcmp_ordered(sign, x, edge), edge, x)
+        square = builder.fmul(x, x)
+        below = builder.fadd(builder.fmul(square, _VECTOR(9.0), flags=["contract"]), _VECTOR(27.0), flags=["contract"])
+        return builder.fdiv(builder.fmul(x, builder.fadd(square, _VECTOR(27.0))), below)
+
+    return _LANES(lanes), build
+
+
+@intrinsic
+def blend(_: Any, low: Any, high: Any, place: Any) -> Any:
+    """`low` where `place` is -1, `high` where it is 1, and a straight line between."""
+
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        share = builder.fmul(builder.fadd(arguments[2], _VECTOR(1.0)), _VECTOR(0.5))
+        rise = builder.fmul(share, builder.fsub(arguments[1], arguments[0]), flags=["contract"])
+        return builder.fadd(arguments[0], rise, flags=["contract"])
+
+    return _LANES(low, high, place), build
 
 
 @intrinsic

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from entendre.maths.arrays import Floats
+from entendre.maths.arrays import Floats, Table
 from entendre.maths.compiled import leaf
 from entendre.maths.lanes import LANES, add_scaled, load, store
 
@@ -16,14 +16,13 @@ def padded(width: int) -> int:
 
 @leaf
 def multiply(out: Floats, left: Floats, right: Floats) -> None:
-    """`out += left @ right`, where the width of `out` and `right` is a multiple of LANES.
-
-    A block that overhangs the edge repeats the last row or column, and so stores the same result twice.
-    """
-    last = len(left) - 1
+    """`out += left @ right`, where the width of `out` and `right` is a multiple of LANES."""
+    whole = len(left) & -4
+    for row in range(whole, len(left)):
+        multiply_row(out, row, left, row, right)
     for column in range(0, right.shape[1], LANES):
-        for first in range(0, len(left), 4):
-            second, third, fourth = min(first + 1, last), min(first + 2, last), min(first + 3, last)
+        for first in range(0, whole, 4):
+            second, third, fourth = first + 1, first + 2, first + 3
             a, b = load(out, first, column), load(out, second, column)
             c, d = load(out, third, column), load(out, fourth, column)
             for k in range(len(right)):
@@ -38,7 +37,10 @@ def multiply(out: Floats, left: Floats, right: Floats) -> None:
 
 @leaf
 def multiply_row(out: Floats, row: int, left: Floats, left_row: int, right: Floats) -> None:
-    """`out[row] += left[left_row] @ right`, in the same way."""
+    """`out[row] += left[left_row] @ right`, in the same way.
+
+    A block that overhangs the edge repeats the last lanes, and so stores the same result twice.
+    """
     last = right.shape[1] - LANES
     for first in range(0, right.shape[1], 4 * LANES):
         second, third, fourth = (
@@ -68,7 +70,7 @@ def dot(left: Floats, left_row: int, right: Floats, right_row: int) -> np.float3
 
 
 @leaf
-def add_row(out: Floats, row: int, factor: float, source: Floats, source_row: int) -> None:
+def add_row(out: Floats, row: int, factor: float, source: Table, source_row: int) -> None:
     """`out[row] += factor * source[source_row]`, for a width that is a multiple of LANES."""
     for column in range(0, out.shape[1], LANES):
         lanes = add_scaled(load(out, row, column), np.float32(factor), load(source, source_row, column))
@@ -85,7 +87,7 @@ def adagrad(squares: Floats, index: int, square: float, rate: float) -> float:
 @leaf
 def adam(weights: Floats, gradient: Floats, mean: Floats, square: Floats, rate: float, step: int) -> None:
     """One step of Adam, counted from 1, which also clears the gradient."""
-    size = np.float32(rate * math.sqrt(1.0 - 0.99**step) / (1.0 - 0.9**step))
+    size = np.float32(rate * math.sqrt(1.0 - 0.99 ** float(step)) / (1.0 - 0.9 ** float(step)))
     for k in range(len(weights)):
         mean[k] += np.float32(0.1) * (gradient[k] - mean[k])
         square[k] += np.float32(0.01) * (gradient[k] * gradient[k] + np.float32(1e-12) - square[k])

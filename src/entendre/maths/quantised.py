@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from entendre.maths.arrays import Bytes, Floats, check_shape
+from entendre.maths.arrays import Bytes, Floats, check_shape, require
 from entendre.maths.compiled import kernel, leaf
-from entendre.maths.linear import multiply
+from entendre.maths.lanes import LANES
+from entendre.maths.linear import add_row, multiply
+from entendre.maths.scratch import take_zeros
 
 
 class Quantised(NamedTuple):
@@ -23,9 +25,10 @@ def quantise(matrix: Floats) -> Quantised:
 
 
 def check_quantised(what: str, matrix: Quantised, rows: int, columns: int | None) -> None:
-    """Require this shape."""
+    """Require this shape, and whole lanes."""
     check_shape(what, matrix.table, rows, columns)
     check_shape(what, matrix.scale, rows)
+    require(matrix.table.shape[1] % LANES == 0, what)
 
 
 def times(left: Quantised, right: Floats) -> Quantised:
@@ -38,7 +41,7 @@ def times(left: Quantised, right: Floats) -> Quantised:
 @kernel
 def _multiply(out: Floats, left: Quantised, right: Floats) -> None:
     for start in range(0, len(out), 16):
-        rows = np.zeros((min(16, len(out) - start), len(right)), np.float32)
+        rows = take_zeros(None, (min(16, len(out) - start), len(right)), np.float32)
         for row in range(len(rows)):
             add_quantised(rows, row, 1.0, left, start + row)
         multiply(out[start : start + 16], rows, right)
@@ -47,6 +50,4 @@ def _multiply(out: Floats, left: Quantised, right: Floats) -> None:
 @leaf
 def add_quantised(out: Floats, row: int, factor: float, source: Quantised, source_row: int) -> None:
     """`out[row] += factor * source[source_row]`."""
-    table, scale = source.table, np.float32(factor * source.scale[source_row])
-    for column in range(out.shape[1]):
-        out[row, column] += scale * np.float32(table[source_row, column])
+    add_row(out, row, factor * source.scale[source_row], source.table, source_row)

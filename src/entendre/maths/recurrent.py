@@ -12,61 +12,57 @@ from typing import NamedTuple
 import numpy as np
 
 from entendre.maths.arrays import Floats
-from entendre.maths.compiled import inner, leaf
+from entendre.maths.compiled import leaf
+from entendre.maths.lanes import LANES, blend, load, squash, store
 from entendre.maths.linear import add_row, dot, multiply, multiply_row
+from entendre.maths.scratch import Scratch, take, take_zeros
 
-_ONE, _HALF, _EDGE = np.float32(1), np.float32(0.5), np.float32(3)
+_ONE, _HALF = np.float32(1), np.float32(0.5)
 
 
 class Recurrent(NamedTuple):
-    """The weights, or their gradients. The first axis is the direction."""
+    """The weights, or their gradients. The first axis is the direction, for each member of a committee."""
 
-    entering: Floats  # (2, inputs, 2 * units)
-    carrying: Floats  # (2, units, 2 * units)
-    bias: Floats  # (2, 2 * units)
-
-
-@inner
-def run(layer: Recurrent, inputs: Floats) -> tuple[Floats, Floats, Floats]:
-    """Each step's output (both directions, side by side), and the gates and states that `unwind` needs."""
-    steps, units = len(inputs), layer.carrying.shape[1]
-    outputs = np.empty((steps, 2 * units), np.float32)
-    gates = np.empty((2, steps, 2 * units), np.float32)
-    states = np.empty((2, steps + 2, units), np.float32)  # one empty state at each end
-    _run(layer, inputs, outputs, gates, states)
-    return outputs, gates, states
+    entering: Floats  # (2 * members, inputs, 2 * units)
+    carrying: Floats  # (2 * members, units, 2 * units)
+    bias: Floats  # (2 * members, 2 * units)
 
 
 @leaf
-def _run(layer: Recurrent, inputs: Floats, outputs: Floats, gates: Floats, states: Floats) -> None:
-    steps, units = len(inputs), states.shape[2]
-    for side in range(2):
-        gate, state = gates[side], states[side]
-        for unit in range(units):
-            state[0, unit] = state[steps + 1, unit] = 0
+def run(layer: Recurrent, inputs: Floats, scratch: Scratch) -> tuple[Floats, Floats, Floats]:
+    """Each step's output, and the gates and states that `unwind` needs.
+
+    The members' inputs stand side by side, and so do their outputs in each direction.
+    """
+    steps, (blocks, width, _), units = len(inputs), layer.entering.shape, layer.carrying.shape[1]
+    outputs = take(scratch, (steps, blocks * units), np.float32)
+    gates = take(scratch, (2, steps, 2 * units), np.float32)
+    states = take_zeros(scratch, (2, steps + 2, units), np.float32)  # one empty state at each end
+    own = take(scratch, (steps, width), np.float32)
+    for first in range(0, blocks, 2):
         for step in range(steps):
-            for unit in range(2 * units):
-                gate[step, unit] = layer.bias[side, unit]
-        multiply(gate, inputs, layer.entering[side])
+            for column in range(0, width, LANES):
+                store(own, step, column, load(inputs, step, first // 2 * width + column))
+        for side in range(2):
+            for step in range(steps):
+                for column in range(0, 2 * units, LANES):
+                    store(gates[side], step, column, load(layer.bias, first + side, column))
+            multiply(gates[side], own, layer.entering[first + side])
         for count in range(steps):
-            step = steps - 1 - count if side else count
-            before = step + 2 * side
-            if count:
-                multiply_row(gate, step, state, before, layer.carrying[side])
-            row = gate[step]
-            for unit in range(2 * units):
-                x = min(max(row[unit], -_EDGE), _EDGE)
-                row[unit] = x * (np.float32(27) + x * x) / (np.float32(27) + np.float32(9) * x * x)
-            fresh, old, new, output = (
-                row[units:],
-                state[before],
-                state[step + 1],
-                outputs[step, side * units :],
-            )
-            for unit in range(units):
-                new[unit] = fresh[unit] + _HALF * (_ONE + row[unit]) * (old[unit] - fresh[unit])
-            for unit in range(units):
-                output[unit] = new[unit]
+            for side in range(2):  # Each step waits for the one before, so the two directions take turns.
+                gate, state = gates[side], states[side]
+                step = steps - 1 - count if side else count
+                before = step + 2 * side
+                if count:
+                    multiply_row(gate, step, state, before, layer.carrying[first + side])
+                for unit in range(0, units, LANES):
+                    keep, fresh = squash(load(gate, step, unit)), squash(load(gate, step, units + unit))
+                    new = blend(fresh, load(state, before, unit), keep)
+                    store(gate, step, unit, keep)
+                    store(gate, step, units + unit, fresh)
+                    store(state, step + 1, unit, new)
+                    store(outputs, step, (first + side) * units + unit, new)
+    return outputs, gates, states
 
 
 @leaf
@@ -79,7 +75,10 @@ def unwind(
     output_slopes: Floats,
     input_slopes: Floats,
 ) -> None:
-    """Back-propagate: add to `gradient` and `input_slopes`. This overwrites `gates` and `output_slopes`."""
+    """Back-propagate through one member: add to `gradient` and `input_slopes`.
+
+    This overwrites `gates` and `output_slopes`.
+    """
     steps, units = len(inputs), states.shape[2]
     for side in range(2):
         gate, state = gates[side], states[side]

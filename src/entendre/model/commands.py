@@ -37,11 +37,15 @@ class Commands(Struct, dict=True):
 
     def may_join(self, text: str) -> bool:
         """False if the text holds no conjunction."""
-        return any(map(text.lower().split().__contains__, self.conjunctions))
+        lower = text.lower()
+        for conjunction in self.conjunctions:
+            if conjunction in lower and conjunction in lower.split():
+                return True
+        return False
 
     def separately(self, turn: Turn, whole: Result, read: Reader) -> Result | None:
         """The reading with a root frame for each command, if the turn holds several."""
-        spans = self._parts(whole) if self.may_join(whole.text) else []
+        spans = self._parts(whole)
         if not 1 < len(spans) <= _MOST_PARTS:
             return None
         found = read([Turn(whole.text[start:end], turn.call) for start, end in spans])

@@ -47,19 +47,27 @@ class Pipeline(Struct, dict=True):
     def understand(self, turns: Sequence[Turn], n: int) -> list[Result]:
         """The result of each turn, with `n` readings at most."""
         found, commands, calibrate = self.interpret(turns, n), self.commands, self.calibration.apply
-        for index, readings in enumerate(found):
-            if turns[index].segments is None and not readings.empty:
+        for index, turn in enumerate(turns):
+            readings = found[index]
+            if turn.segments is None and not readings.empty:
                 whole = readings.in_scope[0]
-                if commands and (several := commands.separately(turns[index], whole, self.best)):
+                if (
+                    commands
+                    and commands.may_join(whole.text)
+                    and (several := commands.separately(turn, whole, self.best))
+                ):
                     readings.in_scope, readings.stray = [several, *readings.in_scope][:n], 0.0
                 calibrate(readings.in_scope)
         if self.composer:
             self._compose(self.composer, turns, found, n)
         results = []
-        for readings in found:
-            results.append(
-                rank(readings.in_scope, readings.stray, n) if readings.stray or n > 1 else readings.in_scope[0]
-            )
+        for index, turn in enumerate(turns):
+            readings, call = found[index], turn.call
+            result = rank(readings.in_scope, readings.stray, n) if readings.stray or n > 1 else readings.in_scope[0]
+            result.id = turn.id
+            if call.context or call.consulted:
+                result.context = call.echo()
+            results.append(result)
         return results
 
     def best(self, turns: Sequence[Turn]) -> list[Readings]:

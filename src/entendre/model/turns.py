@@ -67,15 +67,15 @@ def turn_of(record: Record, call: Call, evidence: Evidence | None, scale: float,
         heard = hear(record.asr, evidence, scale=scale, paths=_PATHS)
         if heard.paths != [("", 1.0)] or evidence or not record.text:
             heard.paths = [path for path in heard.paths if path[1] >= _FAINT * heard.paths[0][1]]
-            return Turn(heard.paths[0][0], call, heard)
+            return Turn(heard.paths[0][0], call, heard, None, record.id)
     if record.text is None and evidence:
         raise EntendreError(f'{evidence} was asked for, and the record has no "text"; add it, or parse from asr')
     text = record.text or ""
     check_text(text)
     if evidence != "segments":
-        return Turn(text, call)
+        return Turn(text, call, None, None, record.id)
     given = tidy([Record(text=text, segments=record.segments)])[0][0].segments
-    return Turn(text, call, segments=[_completed(segment, text, call, dictionary) for segment in given])
+    return Turn(text, call, None, [_completed(segment, text, call, dictionary) for segment in given], record.id)
 
 
 def _completed(given: Segment, text: str, call: Call, dictionary: Dictionary) -> Segment:

@@ -5,6 +5,7 @@ Describing all of Unicode takes a second, so rows are filled as characters turn 
 
 import re
 import unicodedata
+from codecs import utf_32_le_encode
 
 import numpy as np
 
@@ -44,9 +45,14 @@ _described: set[str] = set()
 
 def code_points(text: str) -> Ints:
     """The text as an array, with each of its characters described in CHARACTERS."""
+    return np.frombuffer(code_bytes(text), np.int32)
+
+
+def code_bytes(text: str) -> bytes:
+    """The bytes of `code_points`."""
     if not text.isascii() and (fresh := set(_BEYOND_ASCII.findall(text)) - _described):
         _describe(fresh)
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.int32)
+    return utf_32_le_encode(text, "surrogatepass")[0]
 
 
 def _describe(characters: set[str]) -> None:

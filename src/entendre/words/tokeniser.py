@@ -12,6 +12,7 @@ import numpy as np
 
 from entendre.maths.arrays import Ints, Table
 from entendre.maths.compiled import kernel, leaf
+from entendre.maths.scratch import Scratch, take
 from entendre.words import characters
 from entendre.words.characters import CHARACTERS, DIGIT, LETTER, MARK, MOST_LETTERS, SOLO, code_points
 
@@ -87,11 +88,11 @@ def extend_key(key: np.uint64, item: int | np.uint64) -> np.uint64:
 
 
 @kernel
-def scan(codes: Ints, lengths: Ints, described: Ints) -> tuple[Ints, Table, Ints]:
+def scan(codes: Ints, lengths: Ints, described: Ints, scratch: Scratch | None = None) -> tuple[Ints, Table, Ints]:
     """The fields of `Words`, for texts whose code points stand end to end. `described` is CHARACTERS."""
-    first = np.empty(len(lengths) + 1, np.int32)
-    table = np.empty(len(codes), WORD)
-    letters = np.empty(MOST_LETTERS * len(codes), np.int32)
+    first = take(scratch, len(lengths) + 1, np.int32)
+    table = take(scratch, len(codes), WORD)
+    letters = take(scratch, MOST_LETTERS * len(codes), np.int32)
     count = filled = stop = 0
     for text in range(len(lengths)):
         first[text] = count

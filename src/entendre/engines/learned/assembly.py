@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from entendre.engines.learned.beam import Row
 from entendre.engines.learned.labels import EVOKES, SEVERAL, Label
+from entendre.engines.learned.reading import Row
 from entendre.records import Element, Frame, Segment
 
 

@@ -13,12 +13,14 @@ import numpy as np
 from entendre.engines.learned.batch import GRAMS, Batch
 from entendre.engines.learned.marks import GIVEN, TYPED
 from entendre.engines.learned.observation import FORM, PREFIX, SUFFIX, WORD, Observation
-from entendre.maths.arrays import Floats, Ints, Keys, Longs
-from entendre.maths.compiled import inner, leaf
+from entendre.maths.arrays import Floats, Keys, Longs, Shorts
+from entendre.maths.compiled import leaf
 from entendre.maths.hashed import add_scores
 from entendre.maths.hashing import ABSENT, find
+from entendre.maths.lanes import LANES, greater, load, store
 from entendre.maths.linear import add_row, dot
 from entendre.maths.quantised import Quantised, add_quantised
+from entendre.maths.scratch import Scratch, take, take_zeros
 from entendre.words.tokeniser import extend_key
 
 ACT_BIAS = 3.0  # taken from each act's log-odds, since most acts are absent from most turns
@@ -27,7 +29,7 @@ ACT_BIAS = 3.0  # taken from each act's log-odds, since most acts are absent fro
 class Classifier(NamedTuple):
     """The weights. Outputs are the roots, then the acts, then padding."""
 
-    hashed: Floats
+    hashed: Shorts
     vectors: Quantised
     by_vector: Floats  # empty if `vectors` have been multiplied by it
     by_state: Floats
@@ -41,35 +43,33 @@ class Summary(NamedTuple):
     values: Floats
     vector: Floats  # one row: the sum of the words' vectors, scaled to a length near 1
     state: Floats  # one row: each encoder output's greatest value
-    peaks: Ints  # the word at which each was reached
-
-
-@inner
-def summarise(
-    vectors: Quantised, familiar: Longs, batch: Batch, turn: int, seen: Observation, outputs: Floats
-) -> Summary:
-    """The turn's features, from its likeliest text, which has at least one word. `familiar` indexes common words."""
-    grams = batch.turns[turn + 1, GRAMS] - batch.turns[turn, GRAMS]
-    said = grams if grams else 2 * len(outputs) + 1
-    room = said * (2 + min(len(seen.expected), 2)) + 3 * len(outputs) + len(seen.marks)
-    room += 2 * len(seen.prompt) + len(seen.expected) + 4
-    full = Summary(
-        np.empty(room, np.uint64),
-        np.empty(room, np.float32),
-        np.zeros((1, vectors.table.shape[1]), np.float32),
-        np.empty((1, outputs.shape[1]), np.float32),
-        np.zeros(outputs.shape[1], np.int32),
-    )
-    count = _fill(familiar, batch, turn, seen, outputs, full)
-    for index in range(len(seen.pieces)):
-        piece = seen.pieces[index]
-        add_quantised(full.vector, 0, piece.weight / math.sqrt(len(outputs)), vectors, piece.row)
-    return Summary(full.keys[:count], full.values[:count], full.vector, full.state, full.peaks)
 
 
 @leaf
-def _fill(familiar: Longs, batch: Batch, turn: int, seen: Observation, outputs: Floats, summary: Summary) -> int:
-    keys, values, _, state, peaks = summary
+def summarise(
+    vectors: Quantised, familiar: Longs, batch: Batch, turn: int, seen: Observation, outputs: Floats, scratch: Scratch
+) -> Summary:
+    """The turn's features, from its likeliest text, which has at least one word. `familiar` indexes common words."""
+    keys, values = _features(familiar, batch, turn, seen, scratch)
+    vector = take_zeros(scratch, (1, vectors.table.shape[1]), np.float32)
+    for index in range(len(seen.pieces)):
+        piece = seen.pieces[index]
+        add_quantised(vector, 0, piece.weight / math.sqrt(len(outputs)), vectors, piece.row)
+    state = take(scratch, (1, outputs.shape[1]), np.float32)
+    for unit in range(0, outputs.shape[1], LANES):
+        peak = load(outputs, 0, unit)
+        for word in range(1, len(outputs)):
+            peak = greater(peak, load(outputs, word, unit))
+        store(state, 0, unit, peak)
+    return Summary(keys, values, vector, state)
+
+
+@leaf
+def _features(familiar: Longs, batch: Batch, turn: int, seen: Observation, scratch: Scratch) -> tuple[Keys, Floats]:
+    grams = batch.turns[turn + 1, GRAMS] - batch.turns[turn, GRAMS]
+    room = (grams if grams else 2 * len(seen.facts) + 1) * (2 + min(len(seen.expected), 2))
+    room += 3 * len(seen.facts) + len(seen.marks) + 2 * len(seen.prompt) + len(seen.expected) + 4
+    keys, values = take(scratch, room, np.uint64), take(scratch, room, np.float32)
     facts, count = seen.facts, 0
     for gram in range(batch.turns[turn, GRAMS], batch.turns[turn + 1, GRAMS]):
         count = _add(keys, values, count, batch.gram_keys[gram], np.float64(batch.gram_counts[gram]))
@@ -107,14 +107,7 @@ def _fill(familiar: Longs, batch: Batch, turn: int, seen: Observation, outputs: 
         strange += find(familiar, facts[word, WORD]) == ABSENT
     count = _add(keys, values, count, extend_key(np.uint64(1 << 42), min(strange, 4)), 1.0)
     count = _add(keys, values, count, extend_key(np.uint64(1 << 43), int(2 * math.log(len(facts)))), 1.0)
-
-    for unit in range(outputs.shape[1]):
-        state[0, unit] = -2
-    for word in range(len(facts)):
-        for unit in range(outputs.shape[1]):
-            peaks[unit] = word if outputs[word, unit] > state[0, unit] else peaks[unit]
-            state[0, unit] = max(state[0, unit], outputs[word, unit])
-    return count
+    return keys[:count], values[:count]
 
 
 @leaf
@@ -123,10 +116,10 @@ def _add(keys: Keys, values: Floats, count: int, key: np.uint64, value: float) -
     return count + 1
 
 
-@inner
-def classify(classifier: Classifier, summary: Summary) -> Floats:
+@leaf
+def classify(classifier: Classifier, summary: Summary, scratch: Scratch) -> Floats:
     """Two rows of scores, one from each model."""
-    scores = np.zeros((2, len(classifier.by_state)), np.float32)
+    scores = take_zeros(scratch, (2, len(classifier.by_state)), np.float32)
     if not len(classifier.by_vector):
         add_row(scores, 0, 1.0, summary.vector, 0)
     for output in range(len(classifier.by_vector)):

@@ -27,36 +27,22 @@ def join(members: Sequence[Weights], layout: Layout) -> Weights:
         averaged: Floats = np.mean(list(arrays), axis=0, dtype=np.float32)
         return averaged
 
-    def side_by_side(arrays: list[Floats], axis: int) -> Floats:
-        return np.concatenate(arrays, axis) / np.float32(count)
-
-    def diagonal(blocks: list[Floats]) -> Floats:
-        joined = np.zeros((2, count, blocks[0].shape[1], 2, count, units), np.float32)
-        for index, block in enumerate(blocks):
-            joined[:, index, :, :, index] = block.reshape(2, -1, 2, units)
-        return joined.reshape(2, -1, 2 * count * units)
-
     bounds = pairwise((2 * units * layout.first[:, COLUMN]).tolist())
-    matrices = [side_by_side([one.matrices[low:high].reshape(2, -1) for one in members], 1) for low, high in bounds]
-    by_state = side_by_side([one.by_state.reshape(-1, 2, units) for one in members], 2)
+    matrices = [one.matrices[low:high] for low, high in bounds for one in members]
     folded = not len(first.by_vector)
     return Weights(
         first.row_keys,
         np.hstack([one.rows for one in members]),
         quantise(np.hstack([_restored(one.input_vectors) for one in members])),
-        Recurrent(
-            diagonal([one.layer.entering for one in members]),
-            diagonal([one.layer.carrying for one in members]),
-            np.concatenate([one.layer.bias.reshape(2, 2, units) for one in members], 2).reshape(2, -1),
-        ),
-        np.concatenate([matrix.ravel() for matrix in matrices]),
+        Recurrent(*map(np.concatenate, zip(*(one.layer for one in members), strict=True))),
+        np.concatenate(matrices) / np.float32(count),
         mean(one.tag_hashed for one in members).astype(np.float16),
         mean(one.moves for one in members),
         mean(one.trust for one in members),
         mean(one.turn_hashed for one in members).astype(np.float16),
         quantise(mean(_restored(one.turn_vectors) for one in members)) if folded else first.turn_vectors,
         mean(one.by_vector for one in members),
-        by_state.reshape(len(by_state), -1),
+        np.hstack([one.by_state for one in members]) / np.float32(count),
         first.rejection,
     )
 

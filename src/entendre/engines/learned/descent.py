@@ -15,12 +15,14 @@ from entendre.engines.learned.encoder import inputs_of, learn_rows
 from entendre.engines.learned.network import Network
 from entendre.engines.learned.observation import Observation, observe
 from entendre.engines.learned.optimiser import SMALL, Optimiser, Rates, Targets
+from entendre.engines.learned.tagger import sentence_of
 from entendre.engines.learned.tagger_descent import learn_frame
-from entendre.maths.arrays import Floats, Ints, Longs
+from entendre.maths.arrays import Floats, Longs
 from entendre.maths.compiled import kernel, leaf
 from entendre.maths.hashed import learn
 from entendre.maths.linear import adagrad, adam, add_row, multiply, softmax
 from entendre.maths.recurrent import run, unwind
+from entendre.maths.scratch import Scratch, clear, close, open_scratch, take, take_zeros
 
 
 @kernel
@@ -34,40 +36,38 @@ def descend(
     pace: float,
 ) -> None:
     """Learn from the examples in `order`, which all have words, at `pace` times the full rates."""
-    encoder, noise, clock = network.encoder, optimiser.noise, optimiser.clock
+    encoder, noise, clock, scratch = network.encoder, optimiser.noise, optimiser.clock, open_scratch()
     for example in order:
+        clear(scratch)
         text = batch.turns[example, TEXTS] + batch.turns[example, PROMPTED]
-        seen = observe(network.lexicon, batch, example, text)
+        seen = observe(network.lexicon, batch, example, text, scratch)
         marks, expected, prompt = hide(seen, targets.own[batch.first[text] :], rates, clock)
         seen = Observation(
-            seen.facts,
-            seen.pieces,
-            seen.pauses,
-            seen.marks[:marks],
-            seen.expected[:expected],
-            seen.prompt[:prompt],
+            seen.facts, seen.pieces, seen.pauses, seen.marks[:marks], seen.expected[:expected], seen.prompt[:prompt]
         )
-        inputs, vectors, uses = inputs_of(encoder, seen)
+        inputs, vectors, uses = inputs_of(encoder, seen, scratch)
         drop_out(inputs, inputs, rates.drop_input, noise, clock)
-        outputs, gates, states = run(encoder.layer, inputs)
+        outputs, gates, states = run(encoder.layer, inputs, scratch)
         drop_out(outputs, outputs, rates.drop_output, noise, clock)
 
-        slopes = np.zeros(outputs.shape, np.float32)
-        summary = summarise(network.classifier.vectors, encoder.slots, batch, example, seen, outputs)
+        slopes = take_zeros(scratch, outputs.shape, np.float32)
+        summary = summarise(network.classifier.vectors, encoder.slots, batch, example, seen, outputs, scratch)
         heard = batch.turns[example + 1, GRAMS] > batch.turns[example, GRAMS]
         if heard and draw(clock) < 0.5:  # The vectors are those of the likeliest path, which may be wrong.
             for column in range(summary.vector.shape[1]):
                 summary.vector[0, column] = 0
         for index in range(0 if heard else len(summary.values)):
             summary.values[index] *= (draw(clock) >= rates.drop_turn) / (1 - rates.drop_turn)
-        scores = classify(network.classifier, summary)
+        scores = classify(network.classifier, summary, scratch)
         _turn_slopes(scores, len(network.layout.roots), targets, example, rates.turn_margin)
-        active = np.empty(scores.shape[1], np.int32)
-        _learn_turn(network.classifier, optimiser, rates, pace, summary, scores, active, slopes)
+        _learn_turn(network.classifier, optimiser, rates, pace, summary, scores, outputs, slopes, scratch)
+        sentence = sentence_of(seen, outputs, scratch)
         for frame in range(targets.examples[example, 1], targets.examples[example + 1, 1]):
-            learn_frame(network.layout, network.tagger, optimiser, rates, pace, seen, outputs, targets, frame, slopes)
+            learn_frame(
+                network.layout, network.tagger, optimiser, rates, pace, sentence, targets, frame, slopes, scratch
+            )
 
-        input_slopes = np.zeros(inputs.shape, np.float32)
+        input_slopes = take_zeros(scratch, inputs.shape, np.float32)
         drop_out(slopes, outputs, -rates.drop_output, noise, clock)
         unwind(encoder.layer, optimiser.layer, inputs, gates, states, slopes, input_slopes)
         drop_out(input_slopes, inputs, -rates.drop_input, noise, clock)
@@ -77,6 +77,7 @@ def descend(
         if clock[0] % int(rates.group) == 0:
             dense = optimiser.dense
             adam(dense[0], dense[1], dense[2], dense[3], rates.dense * pace, clock[0] // int(rates.group))
+    close(scratch)
 
 
 @leaf
@@ -108,10 +109,12 @@ def _learn_turn(
     pace: float,
     summary: Summary,
     slopes: Floats,
-    active: Ints,
+    outputs: Floats,
     output_slopes: Floats,
+    scratch: Scratch,
 ) -> None:
-    count = 0
+    count, active = 0, take(scratch, slopes.shape[1], np.int32)
+    state_slopes = take_zeros(scratch, summary.state.shape, np.float32)
     for output in range(len(active)):
         slope = np.float64(slopes[0, output])
         if abs(slope) > SMALL:
@@ -123,10 +126,14 @@ def _learn_turn(
             slopes[0, output] = 0
         slope = np.float64(slopes[1, output])
         if abs(slope) > SMALL:
-            for unit in range(len(summary.peaks)):
-                output_slopes[summary.peaks[unit], unit] += rates.turn_share * slope * classifier.by_state[output, unit]
+            add_row(state_slopes, 0, slope, classifier.by_state, output)
             step = adagrad(optimiser.heads, 2 * output + 1, slope * slope, rates.by_state * pace)
             add_row(classifier.by_state, output, -step * slope, summary.state, 0)
+    for word in range(len(outputs)):
+        for unit in range(outputs.shape[1]):
+            peak = state_slopes[0, unit] * (outputs[word, unit] == summary.state[0, unit])
+            output_slopes[word, unit] += peak
+            state_slopes[0, unit] -= peak
     if count:
         rate = rates.turn_sparse * pace
         learn(

@@ -13,11 +13,13 @@ from entendre.engines.learned.labels import ALONE, BEGIN, END, INSIDE
 from entendre.engines.learned.marks import GIVEN, TYPED
 from entendre.engines.learned.observation import FACTS, Observation
 from entendre.maths.arrays import Floats, Longs, Table
-from entendre.maths.compiled import inner, leaf
-from entendre.maths.hashing import ABSENT, find
+from entendre.maths.compiled import leaf
+from entendre.maths.hashing import ABSENT, expect_key, find
+from entendre.maths.lanes import prefetch
 from entendre.maths.linear import adagrad, add_row, dot, multiply
 from entendre.maths.quantised import Quantised, add_quantised
 from entendre.maths.recurrent import Recurrent
+from entendre.maths.scratch import Scratch, take, take_zeros
 
 TYPE_ROOM = 16  # the first rows are for marks: four for each type, then four for each attribute
 # One learned row, added to the words from `low` to `high`.
@@ -40,19 +42,18 @@ def place_in(low: int, high: int, word: int) -> int:
     return ALONE if high - low == 1 else BEGIN if word == low else END if word == high - 1 else INSIDE
 
 
-@inner
-def inputs_of(encoder: Encoder, seen: Observation) -> tuple[Floats, Floats, Table]:
-    """The recurrent layer's inputs, and the vectors and rows that went into them."""
-    size = len(seen.facts)
-    inputs = np.zeros((size, encoder.rows.shape[1]), np.float32)
-    uses = np.empty(size * FACTS + 3 * len(seen.marks) + len(seen.expected) + len(seen.prompt), USE)
-    vectors = np.zeros((size, len(encoder.projection)), np.float32) if len(encoder.projection) else inputs
-    return inputs, vectors, uses[: _add_rows(encoder, seen, inputs, vectors, uses)]
-
-
 @leaf
-def _add_rows(encoder: Encoder, seen: Observation, inputs: Floats, vectors: Floats, uses: Table) -> int:
-    size, count = len(inputs), 0
+def inputs_of(encoder: Encoder, seen: Observation, scratch: Scratch) -> tuple[Floats, Floats, Table]:
+    """The recurrent layer's inputs, and the vectors and rows that went into them."""
+    size, count = len(seen.facts), 0
+    for word in range(size):
+        for fact in range(FACTS):
+            expect_key(encoder.slots, seen.facts[word, fact])
+    for index in range(len(seen.pieces)):
+        prefetch(encoder.vectors.table, seen.pieces[index].row, 0)
+    inputs = take_zeros(scratch, (size, encoder.rows.shape[1]), np.float32)
+    uses = take(scratch, size * FACTS + 3 * len(seen.marks) + len(seen.expected) + len(seen.prompt), USE)
+    vectors = take_zeros(scratch, (size, len(encoder.projection)), np.float32) if len(encoder.projection) else inputs
     for word in range(size):
         for fact in range(FACTS):
             count = _use(uses, count, find(encoder.slots, seen.facts[word, fact]), word, word + 1, 1.0)
@@ -78,7 +79,7 @@ def _add_rows(encoder: Encoder, seen: Observation, inputs: Floats, vectors: Floa
         add_quantised(vectors, piece.word, np.float64(piece.weight), encoder.vectors, piece.row)
     if len(encoder.projection):
         multiply(inputs, vectors, encoder.projection)
-    return count
+    return inputs, vectors, uses[:count]
 
 
 @leaf
@@ -98,6 +99,6 @@ def learn_rows(rows: Floats, squares: Floats, uses: Table, slopes: Floats, rate:
         row, square = use.row, 0.0
         for word in range(use.low, use.high):
             square += float(dot(slopes, word, slopes, word))
-        step = adagrad(squares, row, square * use.weight**2, rate) * use.weight
+        step = adagrad(squares, row, square * use.weight * use.weight, rate) * use.weight
         for word in range(use.low, use.high):
             add_row(rows, row, -step, slopes, word)

@@ -13,16 +13,17 @@ from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.learned.acts import Act, Repertoire
 from entendre.engines.learned.assembly import frames_of
 from entendre.engines.learned.batch import Request, pack
-from entendre.engines.learned.beam import Row, read_turns
 from entendre.engines.learned.labels import SEVERAL, Inventory, Label
 from entendre.engines.learned.linking import Links
 from entendre.engines.learned.network import StoredLexicon, Weights
+from entendre.engines.learned.reading import Row, read_turns
 from entendre.engines.learned.requests import request_for
 from entendre.engines.learned.tails import true_end
 from entendre.engines.turn import Readings, Turn
 from entendre.maths.arrays import Floats
 from entendre.maths.held import hold
 from entendre.records import Element, Frame, Result, Segment
+from entendre.words.characters import CHARACTERS
 
 _Source = tuple[int, int, list[Row]]  # of a reading: the recogniser's path, the root, the chunks
 _FAINT = 0.005  # A smaller chance of being out of scope is not reported.
@@ -48,7 +49,7 @@ class LearnedEngine(Struct, tag="default", dict=True):
     def _network(self) -> Any:
         layout = self.inventory.lay_out(self.attributes)
         types = np.array([self.types[at] for at in range(len(self.attributes))], np.int32)
-        return hold(self.weights.unpack(self.lexicon.unpack(len(types)), layout, types, len(self.acts)))
+        return hold((self.weights.unpack(self.lexicon.unpack(len(types)), layout, types, len(self.acts)), CHARACTERS))
 
     @cached_property
     def intents(self) -> list[str]:
@@ -99,7 +100,7 @@ class LearnedEngine(Struct, tag="default", dict=True):
             requests.append(turn.text if bare else self._request(turn, dictionary))
             outcome.append(Readings())
         width = n + nested * (6 if given else 1)
-        trees, every_row, acts, _ = read_turns(self._network, pack(requests), n, width, len(self.acts), given)
+        trees, every_row, acts = read_turns(self._network, pack(requests), n, width, len(self.acts), given)
 
         sources: dict[int, list[_Source]] = {}
         first = 0
@@ -154,7 +155,10 @@ class LearnedEngine(Struct, tag="default", dict=True):
     def strengths(self, turns: Sequence[Turn], dictionary: Dictionary) -> Floats:
         """For each turn, the scores from which its being out of scope is judged."""
         packed = pack([self._request(turn, dictionary) for turn in turns])
-        return np.array(read_turns(self._network, packed, 0, 1, 0, False)[3], np.float32).reshape(-1, 4)
+        strengths = np.zeros((len(turns), 4), np.float32)
+        for turn, column, strength in read_turns(self._network, packed, 0, 1, 0, False)[2]:
+            strengths[turn, column] = strength
+        return strengths
 
     def _request(self, turn: Turn, dictionary: Dictionary) -> Request:
         return request_for(turn, dictionary, self._attribute_numbers, self._root_numbers)

@@ -17,6 +17,7 @@ from entendre.engines.learned.optimiser import Optimiser, Rates, Targets
 from entendre.engines.learned.tagger import ACROSS, Tagger
 from entendre.engines.learned.tagger_descent import compose_all
 from entendre.maths.arrays import Floats, Ints, Keys, Longs
+from entendre.maths.hashed import as_stored
 from entendre.maths.hashing import index_of
 from entendre.maths.linear import padded
 from entendre.maths.quantised import Quantised, times
@@ -33,7 +34,6 @@ RATES = Rates(
     by_state=0.15,
     margin=1.0,
     turn_margin=1.0,
-    turn_share=1.0,
     drop_word=0.15,
     drop_vector=0.05,
     drop_mark=0.4,
@@ -88,11 +88,13 @@ class Learner:
         columns = self._layout.first[:, COLUMN]
         cells = min(_CELLS * words, 1 << 24) + (1 << 15) + 64 * int(max(np.diff(columns).max(), outputs))
         part_rows = random.normal(0, 0.02, (parts, 2 * units)).astype(np.float32)
-        self._tagger = Tagger(_zeros(int(columns[-1]) * 2 * units), _zeros(1, cells), _zeros(moves), trust, types)
+        self._tagger = Tagger(
+            _zeros(int(columns[-1]) * 2 * units), np.zeros((1, cells), np.int16), _zeros(moves), trust, types
+        )
         rejects = inventory.labels[inventory.roots[-1]] == OUT_OF_SCOPE
         never = np.array([0, 0, 0, 0, -50] if rejects else [], np.float32)
         heads = _zeros(outputs, dimensions), _zeros(outputs, 2 * units)
-        self._classifier = Classifier(_zeros(1, cells), vectors, *heads, never)
+        self._classifier = Classifier(np.zeros((1, cells), np.int16), vectors, *heads, never)
 
         slope, *layer_slopes = _views(dense[1], shapes)
         self._optimiser = Optimiser(
@@ -135,10 +137,10 @@ class Learner:
             times(encoder.vectors, encoder.projection),
             Recurrent(*(array.copy() for array in encoder.layer)),
             tagger.matrices.copy(),
-            tagger.hashed.astype(np.float16),
+            as_stored(tagger.hashed),
             tagger.moves.copy(),
             tagger.trust.copy(),
-            classifier.hashed.astype(np.float16),
+            as_stored(classifier.hashed),
             vectors,
             by_vector,
             classifier.by_state.copy(),

@@ -21,7 +21,8 @@ from entendre.maths.arrays import (
     offsets_of,
 )
 from entendre.maths.compiled import kernel, leaf
-from entendre.maths.hashing import ABSENT, find, index_of
+from entendre.maths.hashing import ABSENT, expect_key, find, index_of
+from entendre.maths.scratch import take
 from entendre.words.tokeniser import extend_key, tokenise
 
 SEEN, LISTED, TYPED, GIVEN = range(4)  # labelled in an example; declared; read by a type; the caller's segment
@@ -92,13 +93,13 @@ def find_phrases(listed: Mapping[int, Sequence[str]], texts: Sequence[str]) -> l
 
 @kernel
 def _marks_of(phrases: Phrases, words: Table, letters: Ints) -> Table:
-    marks = np.empty(16 * len(words), MARK)
+    marks = take(None, 16 * len(words), MARK)
     return marks[: mark_phrases(phrases, words, letters, marks, 0)]
 
 
 @kernel
 def _running_keys(first: Ints, table: Table, letters: Ints) -> Keys:
-    keys = np.empty(len(table), np.uint64)
+    keys = take(None, len(table), np.uint64)
     for phrase in range(len(first) - 1):
         key = np.uint64(0)
         for word in range(first[phrase], first[phrase + 1]):
@@ -116,6 +117,19 @@ def add_mark(marks: Table, count: int, low: int, high: int, source: int, what: i
     mark = marks[count]
     mark.low, mark.high, mark.source, mark.what, mark.count = low, high, source, what, seen
     return count + 1
+
+
+@leaf
+def expect_phrases(phrases: Phrases, words: Table, letters: Ints) -> None:
+    """Start fetching most of what `mark_phrases` will need."""
+    one = two = three = np.uint64(0)  # the keys of the last so many words
+    for word in range(len(words)):
+        one, two, three = words[word].key, one, two
+        for at in range(words[word].low, words[word].high):
+            two, three = extend_key(two, letters[at]), extend_key(three, letters[at])
+        expect_key(phrases.slots, one)
+        expect_key(phrases.slots, two)
+        expect_key(phrases.slots, three)
 
 
 @leaf

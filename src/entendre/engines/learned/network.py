@@ -12,6 +12,7 @@ from entendre.engines.learned.marks import Automaton, StoredPhrases
 from entendre.engines.learned.observation import Lexicon
 from entendre.engines.learned.tagger import ACROSS, Tagger
 from entendre.maths.arrays import Floats, Halves, Ints, Keys, check_range, check_shape, require
+from entendre.maths.hashed import in_units
 from entendre.maths.hashing import index_of
 from entendre.maths.lanes import LANES
 from entendre.maths.linear import padded
@@ -71,30 +72,31 @@ class Weights(Struct):
         marks, outputs = 4 * (TYPE_ROOM + len(types)), padded(len(layout.roots) + acts)
         check_shape("row keys", self.row_keys, None)
         check_shape("rows", self.rows, marks + len(self.row_keys), None)
-        check_shape("recurrent layer", self.layer.carrying, 2, None, None)
-        pieces, inputs, units = len(lexicon.piece_squares), self.rows.shape[1], self.layer.carrying.shape[1]
-        require(inputs % LANES == 0 and units % (LANES // 2) == 0 and inputs and units, "layer sizes")
+        check_shape("recurrent layer", self.layer.entering, None, None, None)
+        blocks, width, gates = self.layer.entering.shape
+        pieces, inputs, states = len(lexicon.piece_squares), self.rows.shape[1], blocks * gates // 2
+        require(width % LANES == 0 and gates % (2 * LANES) == 0 and inputs and gates, "layer sizes")
+        require(blocks % 2 == 0 and blocks // 2 * width == inputs, "layer sizes")
         check_quantised("input vectors", self.input_vectors, pieces, inputs)
-        check_shape("recurrent layer", self.layer.entering, 2, inputs, 2 * units)
-        check_shape("recurrent layer", self.layer.carrying, 2, units, 2 * units)
-        check_shape("recurrent layer", self.layer.bias, 2, 2 * units)
-        check_shape("tag weights", self.matrices, int(layout.first[-1, COLUMN]) * 2 * units)
+        check_shape("recurrent layer", self.layer.carrying, blocks, gates // 2, gates)
+        check_shape("recurrent layer", self.layer.bias, blocks, gates)
+        check_shape("tag weights", self.matrices, int(layout.first[-1, COLUMN]) * states)
         check_shape("move weights", self.moves, layout.first[-1, MOVE])
         check_shape("mark weights", self.trust, ACROSS + 1)
         check_shape("turn weights", self.by_vector, outputs if len(self.by_vector) else 0, None)
         dimensions = self.by_vector.shape[1] if len(self.by_vector) else outputs
         check_quantised("turn vectors", self.turn_vectors, pieces, dimensions)
-        check_shape("turn weights", self.by_state, outputs, 2 * units)
+        check_shape("turn weights", self.by_state, outputs, states)
         check_shape("rejection", self.rejection, 5 if len(self.rejection) and len(layout.roots) > 1 else 0)
-        tag_hashed, turn_hashed = self.tag_hashed.astype(np.float32), self.turn_hashed.astype(np.float32)
-        for hashed, width in ((tag_hashed, np.diff(layout.first[:, COLUMN]).max()), (turn_hashed, outputs)):
+        widest = np.diff(layout.first[:, COLUMN]).max()
+        for hashed, window in ((self.tag_hashed, widest), (self.turn_hashed, outputs)):
             check_shape("hashed weights", hashed, 1, None)
-            require(width < hashed.size < 1 << 31, "hashed weights")
+            require(window < hashed.size < 1 << 31, "hashed weights")
         slots = index_of(self.row_keys, marks + np.arange(len(self.row_keys)))
         return Network(
             lexicon,
             layout,
             Encoder(slots, self.rows, self.input_vectors, np.zeros((0, inputs), np.float32), self.layer),
-            Tagger(self.matrices, tag_hashed, self.moves, self.trust, types),
-            Classifier(turn_hashed, self.turn_vectors, self.by_vector, self.by_state, self.rejection),
+            Tagger(self.matrices, in_units(self.tag_hashed), self.moves, self.trust, types),
+            Classifier(in_units(self.turn_hashed), self.turn_vectors, self.by_vector, self.by_state, self.rejection),
         )

@@ -11,12 +11,15 @@ from entendre.engines.learned.marks import (
     Automaton,
     Phrases,
     add_mark,
+    expect_phrases,
     mark_phrases,
     mark_types,
     symbol_of,
 )
 from entendre.maths.arrays import Floats, Ints, Keys, Longs, Table
-from entendre.maths.compiled import inner, kernel, leaf
+from entendre.maths.compiled import kernel, leaf
+from entendre.maths.hashing import expect_key
+from entendre.maths.scratch import Scratch, clear, close, copy_rows, open_scratch, take
 from entendre.words.tokeniser import JOINED, PAUSE, extend_key
 from entendre.words.vectors import PIECE, PIECES_A_WORD, cut_word
 
@@ -45,48 +48,16 @@ class Observation(NamedTuple):
     prompt: Keys
 
 
-@inner
-def observe(lexicon: Lexicon, batch: Batch, turn: int, text: int) -> Observation:
-    """Look up the words of a text."""
-    size = batch.first[text + 1] - batch.first[text]
-    row = batch.turns[turn]
-    prompt = batch.first[row[TEXTS] + 1] - batch.first[row[TEXTS]] if row[PROMPTED] else 0
-    seen = Observation(
-        np.empty((size, FACTS), np.uint64),
-        np.empty(size * PIECES_A_WORD, PIECE),
-        np.empty(size, np.bool_),
-        np.empty(16 * size + (row[ALLOWED] - row[SPANS]) // 5, MARK),
-        np.empty(row[SPANS] - row[EXPECTS], np.uint64),
-        np.empty(min(prompt, _PROMPT_WORDS), np.uint64),
-    )
-    pieces, marks = _fill(lexicon, batch, turn, text, seen)
-    return Observation(seen.facts, seen.pieces[:pieces], seen.pauses, seen.marks[:marks], seen.expected, seen.prompt)
-
-
-@kernel
-def facts_of(lexicon: Lexicon, batch: Batch, turns: int) -> Keys:
-    """Every fact and key of context in the first `turns`, once for each time that it occurs."""
-    keys = np.empty(FACTS * len(batch.words) + len(batch.numbers), np.uint64)
-    count = 0
-    for turn in range(turns):
-        seen = observe(lexicon, batch, turn, batch.turns[turn, TEXTS] + batch.turns[turn, PROMPTED])
-        for run in (seen.facts.ravel(), seen.expected, seen.prompt):
-            for key in run:
-                keys[count] = key
-                count += 1
-    return keys[:count]
-
-
 @leaf
-def _fill(lexicon: Lexicon, batch: Batch, turn: int, text: int, seen: Observation) -> tuple[int, int]:
-    facts, pieces, pauses, marks, expected, prompt = seen
-    row = batch.turns[turn]
-    words = batch.words[batch.first[text] : batch.first[text + 1]]
-    for at in range(len(expected)):
-        expected[at] = extend_key(np.uint64(FACTS << 32), batch.numbers[row[EXPECTS] + at])
-    for at in range(len(prompt)):
-        word = batch.words[batch.first[row[TEXTS] + 1] - len(prompt) + at]
-        prompt[at] = extend_key(np.uint64((FACTS + 1) << 32), word.shape if word.shape else word.key)
+def observe(lexicon: Lexicon, batch: Batch, turn: int, text: int, scratch: Scratch) -> Observation:
+    """Look up the words of a text."""
+    row, words = batch.turns[turn], batch.words[batch.first[text] : batch.first[text + 1]]
+    facts, pauses = take(scratch, (len(words), FACTS), np.uint64), take(scratch, len(words), np.bool_)
+    pieces, symbols = take(scratch, len(words) * PIECES_A_WORD, PIECE), take(scratch, len(words), np.uint64)
+    marks = take(scratch, 16 * len(words) + (row[ALLOWED] - row[SPANS]) // 5, MARK)
+    for at in range(len(words)):
+        expect_key(lexicon.piece_slots, words[at].key)
+    expect_phrases(lexicon.phrases, words, batch.letters)
 
     count = 0
     for at in range(row[SPANS], row[ALLOWED], 5):
@@ -95,8 +66,8 @@ def _fill(lexicon: Lexicon, batch: Batch, turn: int, text: int, seen: Observatio
         if span[0] == text - row[TEXTS] - row[PROMPTED] and low < high:
             count = add_mark(marks, count, low, high, span[3], span[4], 0)
     for at in range(len(words)):
-        facts[at, FORM] = symbol_of(lexicon.automaton, words[at].key, words[at].shape)
-    count = mark_types(lexicon.automaton, facts[:, FORM], marks, count)
+        symbols[at] = symbol_of(lexicon.automaton, words[at].key, words[at].shape)
+    count = mark_types(lexicon.automaton, symbols, marks, count)
 
     cut = 0
     for at in range(len(words)):
@@ -110,13 +81,43 @@ def _fill(lexicon: Lexicon, batch: Batch, turn: int, text: int, seen: Observatio
         facts[at, WORD] = word.key
         facts[at, PREFIX] = _affix(np.uint64(PREFIX), letters[:4])
         facts[at, SUFFIX] = _affix(np.uint64(SUFFIX), letters[max(len(letters) - 3, 0) :])
-        form = facts[at, FORM] if facts[at, FORM] else np.uint64(1000 + rarity)
+        form = symbols[at] if symbols[at] else np.uint64(1000 + rarity)
         facts[at, FORM] = extend_key(word.shape + np.uint64((FORM << 32) + (word.gap == JOINED)), form)
     count = mark_phrases(lexicon.phrases, words, batch.letters, marks, count)
     for index in range(count):  # The comma of "May 5, 2027" or of a listed name is no pause.
         for at in range(marks[index].low + 1, marks[index].high):
             pauses[at] = False
-    return cut, count
+    expected, prompt = _context(batch, turn, scratch)
+    return Observation(facts, pieces[:cut], pauses, marks[:count], expected, prompt)
+
+
+@kernel
+def facts_of(lexicon: Lexicon, batch: Batch, turns: int) -> Keys:
+    """Every fact and key of context in the first `turns`, once for each time that it occurs."""
+    keys: Keys = take(None, FACTS * len(batch.words) + len(batch.numbers), np.uint64)
+    count, scratch = 0, open_scratch()
+    for turn in range(turns):
+        clear(scratch)
+        seen = observe(lexicon, batch, turn, batch.turns[turn, TEXTS] + batch.turns[turn, PROMPTED], scratch)
+        for run in (seen.facts.ravel(), seen.expected, seen.prompt):
+            copy_rows(keys[count:], run, len(run))
+            count += len(run)
+    close(scratch)
+    return keys[:count]
+
+
+@leaf
+def _context(batch: Batch, turn: int, scratch: Scratch) -> tuple[Keys, Keys]:
+    row = batch.turns[turn]
+    end = batch.first[row[TEXTS] + 1]
+    expected = take(scratch, row[SPANS] - row[EXPECTS], np.uint64)
+    prompt = take(scratch, min(end - batch.first[row[TEXTS]], _PROMPT_WORDS) * row[PROMPTED], np.uint64)
+    for at in range(len(expected)):
+        expected[at] = extend_key(np.uint64(FACTS << 32), batch.numbers[row[EXPECTS] + at])
+    for at in range(len(prompt)):
+        word = batch.words[end - len(prompt) + at]
+        prompt[at] = extend_key(np.uint64((FACTS + 1) << 32), word.shape if word.shape else word.key)
+    return expected, prompt
 
 
 @leaf

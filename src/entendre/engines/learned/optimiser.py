@@ -51,7 +51,6 @@ class Rates(NamedTuple):
     by_state: float
     margin: float
     turn_margin: float
-    turn_share: float
     drop_word: float
     drop_vector: float
     drop_mark: float

@@ -17,6 +17,7 @@ from entendre.engines.learned.variation import Variation
 from entendre.engines.turn import Turn
 from entendre.maths.arrays import Doubles, Longs
 from entendre.records import Record
+from entendre.words.characters import CHARACTERS
 from entendre.words.heard import Heard
 
 
@@ -67,7 +68,7 @@ class Syllabus:
                 request = request_for(replace(turns[index], heard=alternatives), dictionary, attributes, {})
                 lessons.append(replace(lessons[index], request=request, tagged=False))
         self._borrower, self._donor = np.array(borrowings, np.int64).reshape(-1, 2).T
-        self.batch = unpack(*pack([lesson.request for lesson in lessons]))
+        self.batch = unpack(pack([lesson.request for lesson in lessons]), CHARACTERS)
         self.targets = targets_of(lessons, self.batch, inventory, list(attributes), len(acts))
 
     def order(self, examples: Longs, chance: Doubles, passes: float, random: np.random.Generator) -> Longs:

@@ -4,11 +4,12 @@ import numpy as np
 
 from entendre.engines.learned.encoder import place_in
 from entendre.engines.learned.labels import END, HELD, INSIDE, MOVE, PARTS, ROW, TAG, Layout
-from entendre.engines.learned.observation import Observation
 from entendre.engines.learned.optimiser import SMALL, Optimiser, Rates, Targets
 from entendre.engines.learned.tagger import (
     ACROSS,
     CUES,
+    ONES,
+    Sentence,
     Tagger,
     cues_at,
     emissions,
@@ -17,63 +18,58 @@ from entendre.engines.learned.tagger import (
     trusts,
 )
 from entendre.maths.arrays import Doubles, Floats, Ints, Table
-from entendre.maths.compiled import inner, kernel, leaf
+from entendre.maths.compiled import kernel, leaf
 from entendre.maths.decoder import posteriors
 from entendre.maths.hashed import learn
 from entendre.maths.linear import adagrad, add_row
+from entendre.maths.scratch import Scratch, close, open_scratch, take, take_zeros
 
 _BEAM = 7.0
-_ONES = np.ones(CUES, np.float32)
 
 
-@inner
+@leaf
 def learn_frame(
     layout: Layout,
     tagger: Tagger,
     optimiser: Optimiser,
     rates: Rates,
     pace: float,
-    seen: Observation,
-    outputs: Floats,
+    sentence: Sentence,
     targets: Targets,
     frame: int,
     output_slopes: Floats,
+    scratch: Scratch,
 ) -> None:
+    """One step on the tags of a frame's words. The slope at the encoder's outputs is added to `output_slopes`."""
     holder, low, high = targets.frames[frame, 0], targets.frames[frame, 1], targets.frames[frame, 2]
     tags = targets.tags[targets.frames[frame, 3] :]
-    compose(layout, optimiser.tag_parts, optimiser.part_rows, tagger.matrices, holder)
-    emit = emissions(layout, tagger, seen, outputs, holder, low, high)
+    compose(layout, optimiser.tag_parts, optimiser.part_rows, tagger.matrices, holder, scratch)
+    emit = emissions(layout, tagger, sentence, holder, low, high, scratch)
     for word in range(high - low):
         emit[word, tags[word]] -= rates.margin
-    edges = trellis_of(layout, tagger, holder, emit, _BEAM)
-    _learn_moves(layout, tagger, optimiser.moves, rates.moves * pace, holder, edges, posteriors(edges)[1], tags, emit)
-    _learn_trust(layout, tagger, optimiser.trust, 0.3 * pace, seen, holder, low, emit)
-    active = np.empty(max(emit.shape[1], len(optimiser.parts)), np.int32)
-    start = layout.first[holder, TAG]
-    gradient, cues = np.zeros(len(optimiser.parts), np.float32), np.empty(CUES, np.uint64)
+    edges = trellis_of(layout, tagger, holder, emit, _BEAM, scratch)
+    probability = posteriors(edges, scratch)[1]
+    _learn_moves(layout, tagger, optimiser.moves, rates.moves * pace, holder, edges, probability, tags, emit)
+    _learn_trust(layout, tagger, optimiser.trust, 0.3 * pace, sentence, holder, low, emit)
+    active = take(scratch, max(emit.shape[1], len(optimiser.parts)), np.int32)
+    start, outputs = layout.first[holder, TAG], sentence.outputs
+    gradient, keys = take_zeros(scratch, len(optimiser.parts), np.float32), take(scratch, CUES, np.uint64)
     for word in range(low, high):
         slopes = emit[word - low]
         if slopes[tags[word - low]] < -SMALL:
             _learn_parts(optimiser, rates.parts * pace, start, slopes, outputs, word, output_slopes, gradient, active)
-            count = _notable(slopes, active)
-            found = cues[: cues_at(seen, holder, low, high, word, cues)]
-            learn(
-                tagger.hashed,
-                optimiser.tagging,
-                found,
-                _ONES,
-                slopes,
-                active[:count],
-                rates.tag_sparse * pace,
-            )
+            notable, cues = active[: _notable(slopes, active)], cues_at(sentence, holder, low, high, word, keys)
+            learn(tagger.hashed, optimiser.tagging, cues, ONES, slopes, notable, rates.tag_sparse * pace)
 
 
-@inner
-def compose(layout: Layout, tag_parts: Ints, part_rows: Floats, matrices: Floats, holder: int) -> None:
+@leaf
+def compose(
+    layout: Layout, tag_parts: Ints, part_rows: Floats, matrices: Floats, holder: int, scratch: Scratch
+) -> None:
     """Set the weights of each of a holder's tags to the sum of its parts'."""
     matrix = matrix_of(layout, matrices, holder, part_rows.shape[1])
     start = layout.first[holder, TAG]
-    total = np.zeros((1, len(matrix)), np.float32)
+    total = take_zeros(scratch, (1, len(matrix)), np.float32)
     for tag in range(min(matrix.shape[1], layout.first[holder + 1, TAG] - start)):
         for column in range(PARTS):
             if tag_parts[start + tag, column]:
@@ -85,8 +81,10 @@ def compose(layout: Layout, tag_parts: Ints, part_rows: Floats, matrices: Floats
 @kernel
 def compose_all(layout: Layout, tag_parts: Ints, part_rows: Floats, matrices: Floats) -> None:
     """`compose` for every holder."""
+    scratch = open_scratch()
     for holder in range(len(layout.attribute)):
-        compose(layout, tag_parts, part_rows, matrices, holder)
+        compose(layout, tag_parts, part_rows, matrices, holder, scratch)
+    close(scratch)
 
 
 @leaf
@@ -144,15 +142,15 @@ def _learn_trust(
     tagger: Tagger,
     squares: Floats,
     rate: float,
-    seen: Observation,
+    sentence: Sentence,
     holder: int,
     low: int,
     slopes: Floats,
 ) -> None:
     labels = layout.held[layout.first[holder, HELD] : layout.first[holder + 1, HELD]]
-    marks = seen.marks
+    marks = sentence.marks
     for word in range(1, len(slopes)):
-        if seen.pauses[low + word]:
+        if sentence.pauses[low + word]:
             slope = 0.0
             for held in range(len(labels)):
                 slope += slopes[word, 1 + 4 * held + INSIDE] + slopes[word, 1 + 4 * held + END]
