@@ -48,10 +48,10 @@ def timed(work: Callable[[], Any]) -> tuple[float, Any]:
 def run_entendre(*arguments: object, environment: Mapping[str, str] | None = None) -> Usage:
     """Run the command. A child's peak memory is never below ours, so call this while ours is low."""
     command = [sys.executable, "-m", "entendre", *map(str, arguments)]
+    # An installed package has its bytecode.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(environment or {})}
     start = time.perf_counter()
-    with subprocess.Popen(
-        command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env={**os.environ, **(environment or {})}
-    ) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=environment) as process:
         messages = process.stderr.read().decode()
         _, status, usage = os.wait4(process.pid, 0)
     if status:

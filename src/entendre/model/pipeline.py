@@ -51,11 +51,8 @@ class Pipeline(Struct, dict=True):
             readings = found[index]
             if turn.segments is None and not readings.empty:
                 whole = readings.in_scope[0]
-                if (
-                    commands
-                    and commands.may_join(whole.text)
-                    and (several := commands.separately(turn, whole, self.best))
-                ):
+                several = commands and commands.may_join(whole.text) and commands.separately(turn, whole, self.best)
+                if several:
                     readings.in_scope, readings.stray = [several, *readings.in_scope][:n], 0.0
                 calibrate(readings.in_scope)
         if self.composer:
