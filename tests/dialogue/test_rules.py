@@ -41,6 +41,8 @@ ATTRIBUTES = {
     "guests": Attribute(type="number"),
     "date": Attribute(type="date", specifiers=["arrival", "departure"]),
     "time": Attribute(type="time"),
+    "price": Attribute(type="money"),
+    "wait": Attribute(type="duration"),
 }
 EVERYWHERE = {kind: Attribute(type=kind, everywhere=True) for kind in ("number", "money", "date")}
 EVERYWHERE["email"] = Attribute(patterns=[r"\S+@\S+"], everywhere=True)
@@ -62,7 +64,7 @@ def applied(line, model=None, frames=None, **context):
         if segment.start is not None:
             dictionary.normalise(segment, call)
     frames = frames or [flat_frame("book", record.segments)]
-    result = Result(text=record.text, segments=record.segments, frames=frames)
+    result = Result(text=record.text, intent="book", segments=record.segments, frames=frames)
     dialogue.apply(result, call, dictionary)
     return result
 
@@ -260,6 +262,9 @@ def test_a_replacement_takes_the_role_of_what_it_retracts(line, expected):
         ("olivs", "topping", "topping=olives"),
         ("banana", "topping", ""),
         ("banana", "nights", ""),
+        ("a couple", "nights", "nights=2"),
+        ("just me", "guests", "guests=1"),
+        ("a", "nights", ""),
         ("cancel", "name", ""),
         ("help", "name", ""),
         ("[two](guests) [olives](topping)", "nights", "guests=2 topping=olives"),
@@ -327,6 +332,72 @@ def test_a_later_role_is_read_from_the_earlier_one(line, last):
 def test_examples_may_show_that_roles_have_no_order():
     model = trained(extra=("[May 9](date/arrival=2027-05-09), or [May 2](date/departure=2027-05-02)",))
     assert applied("[May 12](date/arrival), then [the 15th](date/departure)", model).segments[-1].value == "2027-03-15"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("at quarter to [eight](time)", "time=07:45"),
+        ("seven in the [evening](time)", "time=19:00"),
+        ("[tonight](date) at [8](time)", "date=2027-03-01 time=20:00"),
+        ("[an hour](wait) and [a half](wait)", "wait=PT1H30M"),
+        ("two and a [half minutes](wait)", "wait=PT2M30S"),
+        ("[two](guests) dozen", "guests=24"),
+        ("it is -[2](nights)", "nights=-2"),
+        ("pay -[€5](price)", "price={'amount': -5, 'currency': 'EUR'}"),
+        ("[3](nights) nights or more", "nights={'from': 3, 'to': None}"),
+        ("between 1 and [5 May](date)", "date={'from': '2027-05-01', 'to': '2027-05-05'}"),
+        ("every [Friday](date)", "date=None"),
+        ("February [30](date)", "date=None"),
+        ("not quarter to [eight](time)", "-time=07:45"),
+    ],
+)
+def test_a_typed_value_that_the_engine_cut_is_read_whole(line, expected):
+    assert meaning(line) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("change it from 5 to [3](guests)", "guests=3"),
+        ("turn it up to [21](guests)", "guests=21"),
+        ("at [five](time) twenty people", "time=05:00"),
+        ("[twenty](guests), five rooms", "guests=20"),
+        ("[twenty](guests) [five](nights)", "guests=20 nights=5"),
+        ("before [Friday](date/departure)", "date/departure=2027-03-05"),
+    ],
+)
+def test_words_of_another_meaning_stay_out_of_a_value(line, expected):
+    assert meaning(line) == expected
+
+
+def test_examples_may_leave_a_values_words_outside_its_span():
+    assert meaning("under [3](nights)") == "nights={'from': None, 'to': 3}"
+    model = trained(extra=("under [5](nights)", "[2 hours](wait) [5 minutes](wait)"))
+    assert meaning("under [3](nights)", model) == "nights=3"
+    assert meaning("[1 hour](wait) [9 minutes](wait)", model) == "wait=PT1H wait=PT9M"
+
+
+def test_a_verb_is_no_name():
+    assert meaning("[will](city) you go to [Lyon](city)") == meaning("I [will](city) go to [Lyon](city)") == "city=Lyon"
+    assert meaning("[May](date) I come") == ""
+    assert meaning("tell [Will](name) I am late") == meaning("[Will](name), I think") == "name=Will"
+
+
+def test_an_intent_gets_the_typed_value_that_it_seldom_lacks():
+    records = [parse_markup(line) for line in ("pay [$5](price)", "send [ten euros](price)")]
+    records, _ = tidy([msgspec.structs.replace(record, intent="book") for record in records])
+    dictionary = learn_dictionary(Domain(attributes=ATTRIBUTES), records, "en")
+    model = dictionary, learn_dialogue(dictionary, records)
+    assert meaning("pay 50 to [Bob](name)", model) == "price={'amount': 50, 'currency': None} name=Bob"
+    assert meaning("pay 2 bills", model) == meaning("pay 5 or 6", model) == ""
+
+
+def test_free_text_that_was_asked_for_is_the_whole_turn():
+    model = trained(extra=("say [I will be home rather late tonight](message)",))
+    assert meaning("call me when you can", model, expects=["message"]) == "message=call me when you can"
+    for line in ("cancel that please", "I don't know"):
+        assert meaning(line, model, expects=["message"]) == ""
 
 
 def test_a_type_wanted_everywhere_needs_no_label():

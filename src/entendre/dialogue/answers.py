@@ -1,19 +1,15 @@
-"""Bare values: those whose words do not say what they are a value of.
-
-A bare value corrects `context.previous` if the turn holds a correction, and else answers `context.expects`.
-"""
+"""A bare value corrects `context.previous` if the turn holds a correction, and else answers `context.expects`."""
 
 from collections.abc import Callable, Sequence
+from itertools import islice
 
-from entendre import values
-from entendre.dialogue.cues import CORRECTION, EXCLUSION, NEGATION
-from entendre.dialogue.draft import Draft, Placed, Run
-from entendre.dialogue.habits import role_of
-from entendre.dictionary.carriers import covering, spell
+from entendre.dialogue.bare import is_bare
+from entendre.dialogue.cues import CORRECTION, EXCLUSION, IDIOM, NEGATION
+from entendre.dialogue.draft import Draft
+from entendre.dialogue.habits import Role
 from entendre.dictionary.lexicon import Lexicon
+from entendre.dictionary.runs import Run, spell
 from entendre.records import Segment
-
-Role = tuple[str, str | None]
 
 _NAME = 4  # words in an unknown value
 _LONG = 24  # words in a turn that is no longer an answer
@@ -21,8 +17,13 @@ _LONG = 24  # words in a turn that is no longer an answer
 
 def answer(draft: Draft, expected: Sequence[Role], previous: Sequence[Segment]) -> None:
     """Give the turn's bare values to the role that they correct, or else to the one asked for."""
-    if len(draft.words) > _LONG:
+    if len(draft.words) <= _LONG and _answer_briefly(draft, expected, previous):
         return
+    if dictated := [role for role in expected if role[0] in draft.habits.prose]:
+        _dictate(draft, *dictated[0])
+
+
+def _answer_briefly(draft: Draft, expected: Sequence[Role], previous: Sequence[Segment]) -> bool:
     corrected = [(segment.attribute, segment.specifier) for segment in _corrected(draft, previous)]
     for placed in draft.placed():
         if placed.segment.unresolved and draft.language.padding.issuperset(draft.said[placed.low : placed.high]):
@@ -46,51 +47,19 @@ def answer(draft: Draft, expected: Sequence[Role], previous: Sequence[Segment]) 
             for run in runs:
                 _assign(draft, run, attribute, specifier, roles if roles is expected else ())
             if runs:
-                return
+                return True
+    return False
 
 
-def is_bare(draft: Draft, run: Run, lexicon: Lexicon, specifier: str | None, start: int = 0) -> bool:
-    """Whether no word from `start` on makes these words a value of something else."""
-    low, high = run
-    owners = draft.placed(low, high)
-    if sum(low <= owner.low and owner.high <= high for owner in owners) > 1 and lexicon.reader:
-        return False  # the two ends of a range, which the engine told apart
-    if any(owner.segment.mode == "?" and owner.segment.value is None for owner in owners):
-        return False
-    if owners and _is_quantity(draft, owners[-1]):
-        return False
-
-    def is_silent(at: int) -> bool:
-        word = draft.said[at]
-        small = at in draft.cued or word in draft.language.padding or word in lexicon.carriers
-        return small or bool(draft.values_in(lexicon, at, at + 1))
-
-    if not all(is_silent(at) for owner in owners for at in range(owner.low, owner.high) if not low <= at < high):
-        return False
-    for step, at in ((-1, low - 1), (1, high)):
-        while start <= at < len(draft.said) and not draft.pause_before(at + (step < 0)) and at not in draft.cued:
-            if draft.owners[at] and draft.owners[at] not in owners:
-                break
-            if not is_silent(at):
-                return False
-            at += step
-    return not (owners and _is_told(draft, run, owners[0].segment, role_of(lexicon.name, specifier)))
-
-
-def _is_quantity(draft: Draft, placed: Placed) -> bool:
-    """Whether a number counts the segment after it, as in "two doubles"."""
-    noun = None if draft.pause_before(placed.high) else draft.owners[placed.high]
-    if noun is None or draft.lexicon(placed).type != "number" or draft.said[noun.low] in draft.language.padding:
-        return False
-    return not (draft.lexicon(noun).reader or draft.is_unknown(noun) or noun.segment.attribute in draft.habits.names)
-
-
-def _is_told(draft: Draft, run: Run, found: Segment, role: str) -> bool:
-    """Whether a preposition speaks for the role that the engine found, as "from" does in "from Paris"."""
-    near = draft.language.prepositions.intersection(draft.said[max(0, run[0] - 2) : run[0] + 1])
-    known = draft.habits.prepositions
-    theirs = known.get(role_of(found.attribute, found.specifier), ())
-    return found.attribute != role and any(word in theirs and word not in known.get(role, ()) for word in near)
+def _dictate(draft: Draft, attribute: str, specifier: str | None) -> None:
+    """Where free text was asked for, the whole turn is that text, unless it is a request or gives a known value."""
+    core = _core(draft)
+    if core is None or draft.said[core[0]] in draft.language.requests:
+        return
+    if any(cue.kind == IDIOM and cue.low <= core[0] and core[1] <= cue.high for cue in draft.cues):
+        return  # "I don't know"
+    if all(draft.is_unknown(placed) and placed.segment.attribute != attribute for placed in draft.placed()):
+        draft.put((0, len(draft.words)), attribute, specifier)
 
 
 def _corrected(draft: Draft, previous: Sequence[Segment]) -> list[Segment]:
@@ -141,19 +110,15 @@ def _read_whole(draft: Draft, lexicon: Lexicon) -> list[Run]:
         for low, high in (whole, core or whole):
             if spell(draft.words[low:high]) in lexicon.labelled.rows:
                 return [(low, high)]
-    if core is None:
-        return []
-    text = draft.between(*core)
     if lexicon.reader:
-        if core[1] - core[0] > _NAME:
+        low, high = core or whole
+        if not 0 < high - low <= _NAME:
             return []
-        numbers = values.find("number", draft.text, language=lexicon.language)
-        numbers += values.find("ordinal", draft.text, language=lexicon.language)
-        runs = [covering(draft.words, start, end) for start, end, _ in numbers]
-        return [
-            run for run in dict.fromkeys(runs) if lexicon.reader.at(draft.between(*run), draft.call.clock) is not None
-        ]
-    return [core] if lexicon.recognise(text, draft.call) else []
+        if numerals := draft.numerals_of(lexicon):
+            return numerals
+        readable = (run for run in (core, whole) if run and lexicon.reader.rules.is_whole(draft.between(*run)))
+        return list(islice(readable, 1))  # "a couple", "just me"
+    return [core] if core and lexicon.recognise(draft.between(*core), draft.call) else []
 
 
 def _tagged(draft: Draft, lexicon: Lexicon) -> list[Run]:

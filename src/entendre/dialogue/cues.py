@@ -45,6 +45,9 @@ class Cues:
         self.articles = _words([known.get("articles", "")])
         self.particles = self.articles | _words([known.get("particles", "")])
         self.requests = _words([known.get("requests", "")])
+        self.auxiliaries = _words([known.get("auxiliaries", "")])
+        self.subjects = _words([known.get("subjects", "")])
+        self.openers = self.fillers | _words([known.get("openers", "")])
         self.close = self.minor | _words([known.get("wanting", "")])
         self.padding = self.minor | _words([known.get("padding", "")])
         self._kinds: dict[tuple[str, ...], str] = {}
@@ -57,6 +60,7 @@ class Cues:
                 self._kinds[tuple(word.folded for word in words)] = kind
                 for company in self.universals if kind == EXCEPTIVE else [""] * (kind in _ACTIVE):
                     self._add_trigger(f"{company} {phrase}")
+        self._telling = frozenset(self._triggers)
         self._longest = {spelled[0]: len(spelled) for spelled in sorted(self._kinds, key=len)}
 
     def _add_trigger(self, phrase: str) -> None:
@@ -68,11 +72,11 @@ class Cues:
 
     def may_occur(self, text: str) -> bool:
         """False if the text holds no negation and no correction."""
-        words, triggers = _rough_words(text), self._triggers
-        if triggers.keys().isdisjoint(words):
+        words = _rough_words(text)
+        if self._telling.isdisjoint(words):
             return False
-        said = set(words)
-        return any(needed <= said for word in said & triggers.keys() for needed in triggers[word])
+        said, triggers = set(words), self._triggers
+        return any(needed <= said for word in said & self._telling for needed in triggers[word])
 
     def find(self, said: Sequence[str]) -> list[Cue]:
         """The cues among these folded words: from left to right, the longest each time."""

@@ -1,23 +1,23 @@
 """A reading while the rules work on it: its words, its cues, and which segment owns each word."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter, itemgetter
 
 from msgspec.structs import replace
 
+from entendre import values
 from entendre.dialogue.cues import BREAK, IDIOM, Cue, cues_of
 from entendre.dialogue.habits import Habits
 from entendre.dictionary.call import Call
-from entendre.dictionary.carriers import covering, spell, stretches
 from entendre.dictionary.dictionary import Dictionary
 from entendre.dictionary.lexicon import Lexicon
+from entendre.dictionary.runs import Run, Spellings, covering, longest, spell
 from entendre.dictionary.tidy import arrange
 from entendre.records import Element, Frame, Mode, Result, Segment, flat_frame
 from entendre.words.tokeniser import PAUSE, split
-
-Run = tuple[int, int]  # words[low:high]
 
 _LOW, _HIGH = attrgetter("low"), attrgetter("high")
 BY_RULE = 0.9  # the confidence of a segment that a rule made or changed
@@ -70,6 +70,10 @@ class Draft:
             return True
         return self.words[at].gap >= PAUSE and self.language.fillers.isdisjoint(self.said[at - 1 : at + 1])
 
+    def ends_phrase(self, at: int) -> bool:
+        """Whether the word at `at` is no noun that a number before it might count."""
+        return self.pause_before(at) or self.said[at] in self.language.padding or self.owners[at] is not None
+
     def set_cues(self, cues: list[Cue]) -> None:
         """Hold these cues, and in `cued` the places of their words of negation and correction."""
         self.cues = cues
@@ -91,20 +95,30 @@ class Draft:
     def values_of(self, lexicon: Lexicon) -> list[Run]:
         """Where the turn says a value that the attribute is known to have, from left to right."""
         if lexicon.name not in self._runs:
-            taken = -1
-            runs = self._runs[lexicon.name] = []
-            for low, high in sorted(self._matches(lexicon), key=lambda run: (run[0], -run[1])):
-                if taken <= low < high:
-                    runs.append((low, high))
-                    taken = high
+            self._runs[lexicon.name] = longest(self._matches(lexicon))
         return self._runs[lexicon.name]
 
     def _matches(self, lexicon: Lexicon) -> Iterator[Run]:
         yield from (covering(self.words, *span) for span in lexicon.spans(self.text, self.call))
-        known: list[Container[str]] = [book.rows for book in lexicon.books(self.call) if book is not lexicon.labelled]
-        for keys in (*known, self.habits.seen_sets.get(lexicon.name, ())):
+        known: list[Set[str]] = [book.rows.keys() for book in lexicon.books(self.call) if book is not lexicon.labelled]
+        for keys in (*known, self.habits.seen_sets.get(lexicon.name)):
             if keys:
-                yield from stretches(self.words, keys)
+                yield from self._spellings.of(keys)
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self.words)
+
+    def numerals_of(self, lexicon: Lexicon) -> list[Run]:
+        """The numbers that are values of a typed attribute once it is known to be meant, as "seven" for a time."""
+        reader = lexicon.reader
+        return [run for run in self._numerals if reader and reader.at(self.between(*run), self.call.clock) is not None]
+
+    @cached_property
+    def _numerals(self) -> list[Run]:
+        language = self.dictionary.language
+        found = (match for kind in ("number", "ordinal") for match in values.find(kind, self.text, language=language))
+        return longest(covering(self.words, start, end) for start, end, _ in found)
 
     def put(self, run: Run, attribute: str, specifier: str | None, mode: Mode = "+") -> Placed:
         """Make these words one segment, in place of any that they touch."""
@@ -112,6 +126,8 @@ class Draft:
         for placed in old:
             self.remove(placed)
         start, end = self.words[run[0]].start, self.words[run[1] - 1].end
+        if reader := self.dictionary.readers.get(attribute):
+            start = reader.rules.grammar.scanner.opening(self.text, start)
         segment = Segment(
             mode=mode,
             attribute=attribute,
@@ -155,6 +171,11 @@ class Draft:
             placed.segment = replace(placed.segment, confidence=(placed.segment.confidence or 1.0) * (1 - BY_RULE))
             self.result.confidence *= 1 - BY_RULE
         self._segments[placed.index] = placed.segment
+        self._changed = True
+
+    def set_value(self, placed: Placed, value: object) -> None:
+        """Change a segment's value."""
+        self._segments[placed.index] = placed.segment = replace(placed.segment, value=value)
         self._changed = True
 
     def remove(self, placed: Placed) -> None:

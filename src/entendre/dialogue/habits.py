@@ -4,6 +4,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
+Role = tuple[str, str | None]  # an attribute and its specifier
+
 
 class Habits(Struct, kw_only=True, omit_defaults=True, dict=True):
     """A role is an attribute, or `attribute/specifier`. Words and keys are folded."""
@@ -18,6 +20,8 @@ class Habits(Struct, kw_only=True, omit_defaults=True, dict=True):
     unordered: list[str] = []  # attributes with an example whose later role has the earlier date
     seen: dict[str, list[str]] = {}  # by open attribute, the keys of its commonest values
     ordinary: list[str] = []  # words said outside segments
+    borders: dict[str, list[str]] = {}  # by typed attribute, its grammar's words that its spans leave out
+    usual: dict[str, list[str]] = {}  # by intent, the typed attributes that nearly all its examples have
 
     @cached_property
     def harmless_set(self) -> frozenset[str]:
@@ -28,6 +32,11 @@ class Habits(Struct, kw_only=True, omit_defaults=True, dict=True):
     def ordinary_set(self) -> frozenset[str]:
         """`ordinary`, for look-up."""
         return frozenset(self.ordinary)
+
+    @cached_property
+    def border_sets(self) -> dict[str, frozenset[str]]:
+        """`borders`, for look-up."""
+        return {attribute: frozenset(words) for attribute, words in self.borders.items()}
 
     @cached_property
     def seen_sets(self) -> dict[str, frozenset[str]]:

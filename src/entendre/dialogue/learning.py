@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from entendre.dialogue.cues import cues_of
+from entendre.dialogue.dates import backward_dates
 from entendre.dialogue.draft import Draft
+from entendre.dialogue.extents import borders_of, cuts, may_be_cut, surroundings
 from entendre.dialogue.habits import Habits, role_of
 from entendre.dialogue.negation import WINDOW, negate, scopes, settle_cues
 from entendre.dialogue.retraction import retract
 from entendre.dialogue.rules import Dialogue
-from entendre.dialogue.typed import backward_dates
 from entendre.dictionary.call import call_for
-from entendre.dictionary.carriers import covering, margins, spell
+from entendre.dictionary.carriers import margins
 from entendre.dictionary.dictionary import Dictionary
+from entendre.dictionary.runs import covering, spell
 from entendre.records import Record, Result, value_of
 from entendre.words.tokeniser import split_all
 
@@ -23,11 +25,13 @@ _SEEN = 1000  # values kept of an open attribute
 _ORDINARY = 5000
 _PROSE = 3  # the mean number of words past which values are free text
 _EXHAUSTIVE = 0.9
+_USUAL = 0.75  # of an intent's examples
 
 
 def learn_dialogue(dictionary: Dictionary, records: Sequence[Record]) -> Dialogue:
     """The rules for a dictionary and its tidied, aligned examples."""
     habits = _vocabulary(dictionary, records)
+    habits = replace(habits, borders=_borders(dictionary, records, habits), usual=_usual(dictionary, records))
     habits = replace(habits, harmless=_harmless(dictionary, records, habits))
     return Dialogue(dictionary.language, replace(habits, exhaustive=_exhaustive(dictionary, records, habits)))
 
@@ -89,6 +93,37 @@ def _draft(dictionary: Dictionary, record: Record, habits: Habits) -> Draft:
     draft = Draft(Result(text=record.text or "", segments=segments), call, dictionary, habits)
     settle_cues(draft)
     return draft
+
+
+def _borders(dictionary: Dictionary, records: Sequence[Record], habits: Habits) -> dict[str, list[str]]:
+    """The words beside each typed attribute's spans, and any others that the rules would wrongly add to them."""
+    readers = dictionary.readers
+    borders: dict[str, set[str]] = {name: set() for name in readers}
+    for record in records if readers else ():
+        text, segments = record.text or "", record.segments
+        typed = [
+            (at, one.attribute) for at, one in enumerate(segments) if one.start is not None and one.attribute in readers
+        ]
+        for at, name in typed:
+            borders[name].update(borders_of(surroundings(text, segments, at, readers[name]), readers[name]))
+        if any(may_be_cut(text, segments, at, readers[name], borders[name]) for at, name in typed):
+            for placed, _, _, added, _ in cuts(_draft(dictionary, record, habits)):
+                borders[placed.segment.attribute].update(added or ())
+    return {name: sorted(words) for name, words in borders.items()}
+
+
+def _usual(dictionary: Dictionary, records: Sequence[Record]) -> dict[str, list[str]]:
+    examples = Counter(record.intent for record in records)
+    having: Counter[tuple[str, str]] = Counter()
+    for record in records if dictionary.readers else ():
+        if isinstance(record.intent, str):
+            said = {one.attribute: None for one in record.segments if one.start is not None and not one.specifier}
+            having.update((record.intent, name) for name in said if name in dictionary.readers)
+    usual: dict[str, list[str]] = {}
+    for (intent, name), count in having.items():
+        if count >= max(2, _USUAL * examples[intent]):
+            usual.setdefault(intent, []).append(name)
+    return usual
 
 
 def _harmless(dictionary: Dictionary, records: Sequence[Record], habits: Habits) -> list[str]:

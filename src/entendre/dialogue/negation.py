@@ -20,7 +20,7 @@ from entendre.dialogue.cues import (
     Cue,
 )
 from entendre.dialogue.draft import Draft, Placed
-from entendre.dictionary.carriers import spell
+from entendre.dictionary.runs import spell
 from entendre.words.tokeniser import HYPHEN, JOINED
 
 WINDOW = 2  # words before a segment that may account for its mode

@@ -1,9 +1,8 @@
-"""An engine that has seen no negation and no correction draws poor spans around them."""
+"""An engine that has seen few examples draws poor spans around the small words that they lack."""
 
-from entendre.dialogue.cues import BREAK, CORRECTION, EXCLUSION, IDIOM, PREFIX, Cue
-from entendre.dialogue.draft import Draft, Placed, Run
-
-_PARTICLES = 2  # words between an exclusion and its noun
+from entendre.dialogue.cues import BREAK, CORRECTION, IDIOM, PREFIX, Cue
+from entendre.dialogue.draft import Draft, Placed
+from entendre.dictionary.runs import Run
 
 
 def repair(draft: Draft) -> None:
@@ -17,20 +16,16 @@ def repair(draft: Draft) -> None:
                 draft.put(run, placed.segment.attribute, placed.segment.specifier, placed.segment.mode)
 
 
-def recover(draft: Draft) -> None:
-    """After "without", take a listed value that the engine missed, if one attribute alone lists it."""
-    for cue in draft.cues:
-        if cue.kind != EXCLUSION or cue.high == len(draft.words) or draft.owners[cue.high]:
-            continue
-        found = [
-            (run, lexicon.name)
-            for lexicon in draft.dictionary.attributes.values()
-            if (lexicon.listed or lexicon.name in draft.call.listed) and not lexicon.reader
-            for run in draft.values_in(lexicon, cue.high, cue.high + _PARTICLES + 1)
-            if cue.high <= run[0] and draft.language.particles.issuperset(draft.said[cue.high : run[0]])
-        ]
-        if len(found) == 1 and not draft.placed(*found[0][0]) and not draft.pause_before(cue.high):
-            draft.put(*found[0], None)
+def drop_verbs(draft: Draft) -> None:
+    """Drop a name that its pronoun shows to be a verb: "will you call", "I may"."""
+    language, said = draft.language, draft.said
+    for placed in draft.placed():
+        at = placed.low
+        if placed.high == at + 1 and said[at] in language.auxiliaries:
+            opens = draft.pause_before(at) or said[at - 1] in language.openers
+            beside = at + 1 if opens else at - 1
+            if not draft.pause_before(max(at, beside)) and said[beside] in language.subjects:
+                draft.remove(placed)
 
 
 def _mended(draft: Draft, placed: Placed, cues: list[Cue]) -> list[Run] | None:

@@ -2,9 +2,10 @@
 
 from itertools import pairwise
 
-from entendre.dialogue.answers import is_bare
+from entendre.dialogue.bare import is_bare
 from entendre.dialogue.cues import CORRECTION, Cue
-from entendre.dialogue.draft import Draft, Placed, Run
+from entendre.dialogue.draft import Draft, Placed
+from entendre.dictionary.runs import Run
 
 _NOUN = 2  # words between a value and the cue that retracts it, as "rooms" in "two rooms, no, three"
 _LEAD = 4  # words between the cue and the new value

@@ -5,17 +5,20 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from entendre.dialogue.answers import Role, answer
+from entendre.dialogue.answers import answer
 from entendre.dialogue.cues import Cues, cues_of
+from entendre.dialogue.dates import keep_order, share_ranges
 from entendre.dialogue.draft import BY_RULE, Draft
-from entendre.dialogue.habits import Habits
+from entendre.dialogue.extents import complete, may_be_cut
+from entendre.dialogue.habits import Habits, Role
 from entendre.dialogue.negation import negate, settle_cues
-from entendre.dialogue.repair import recover, repair
+from entendre.dialogue.omissions import add_everywhere, add_excluded, add_usual
+from entendre.dialogue.repair import drop_verbs, repair
 from entendre.dialogue.retraction import contrast, retract
-from entendre.dialogue.typed import add_everywhere, keep_order, share_ranges
 from entendre.dictionary.call import Call
 from entendre.dictionary.dictionary import Dictionary
 from entendre.records import Result, Segment
+from entendre.values import CLOCK_TYPES
 
 
 class Dialogue(Struct, dict=True):
@@ -29,37 +32,67 @@ class Dialogue(Struct, dict=True):
         return cues_of(self.language)
 
     def apply(self, result: Result, call: Call, dictionary: Dictionary) -> None:
-        """Apply the rules to one reading, in place."""
-        context, segments = call.context, result.segments
+        """Apply the rules to one reading, in place. Most readings need none, and pay only to show it."""
+        context, segments, habits = call.context, result.segments, self.habits
         expected: Sequence[Role] = ()
         previous: Sequence[Segment] = ()
         if context is not None:
             previous = context.previous or ()
             if context.expects:
-                answered = self.habits.answered
-                expected = [dictionary.roles[name] for name in context.expects if name not in answered]
-        busy = expected or dictionary.everywhere
-        cued = bool(busy or previous or (segments and segments[0].start is not None)) and self._cues.may_occur(
-            result.text
-        )
-        if cued or dictionary.everywhere or (expected and not _is_answered(segments, expected)):
-            draft = Draft(result, call, dictionary, self.habits)
-            if cued:
-                repair(draft)
-                settle_cues(draft)
-                recover(draft)
-            if expected or previous:
-                answer(draft, expected, previous)
-            if dictionary.everywhere:
-                add_everywhere(draft, dictionary.everywhere)
-            if cued:
-                negate(draft)
-                retract(draft)
-                contrast(draft)
-            draft.finish()
-        if dictionary.clock_readers and len(result.segments) > 1 and result.segments[1].start is not None:
+                expected = [dictionary.roles[name] for name in context.expects if name not in habits.answered]
+        needed = dictionary.everywhere or (expected and not _is_answered(segments, expected))
+        doubtful, moments = False, 0
+        if call.listed or dictionary.knows_values:
+            doubtful, moments = self._inspect(result, dictionary)
+        spoken = needed or doubtful or previous or (segments and segments[0].start is not None)
+        cued = bool(spoken) and self._cues.may_occur(result.text)
+        if cued or needed or doubtful:
+            draft = Draft(result, call, dictionary, habits)
+            self._redraft(draft, expected, previous, cued=cued, doubtful=doubtful)
+            moments = len(result.segments)
+        if moments > 1:
             share_ranges(result, call, dictionary)
-            keep_order(result.segments, dictionary, self.habits.unordered)
+            keep_order(result.segments, dictionary, habits.unordered)
+
+    def _inspect(self, result: Result, dictionary: Dictionary) -> tuple[bool, int]:
+        """Whether a segment may be cut short, missing or a mere verb; and how many are dates or times."""
+        segments, readers, habits = result.segments, dictionary.readers, self.habits
+        moments = 0
+        for at, segment in enumerate(segments):
+            if segment.start is None:
+                break
+            if (segment.text or "").lower() in self._cues.auxiliaries:
+                return True, 0
+            if reader := readers.get(segment.attribute):
+                borders = habits.border_sets.get(segment.attribute, reader.rules.vocabulary)
+                if may_be_cut(result.text, segments, at, reader, borders):
+                    return True, 0
+                moments += reader.type in CLOCK_TYPES
+        usual = habits.usual.get(result.intent or "") if habits.usual else None
+        return bool(usual and not {segment.attribute for segment in segments}.issuperset(usual)), moments
+
+    def _redraft(
+        self, draft: Draft, expected: Sequence[Role], previous: Sequence[Segment], *, cued: bool, doubtful: bool
+    ) -> None:
+        if cued:
+            repair(draft)
+        if doubtful:
+            drop_verbs(draft)
+            complete(draft)
+        if cued:
+            settle_cues(draft)
+            add_excluded(draft)
+        if expected or previous:
+            answer(draft, expected, previous)
+        elif doubtful:
+            add_usual(draft, self.habits.usual.get(draft.result.intent or "", ()))
+        if draft.dictionary.everywhere:
+            add_everywhere(draft, draft.dictionary.everywhere)
+        if cued:
+            negate(draft)
+            retract(draft)
+            contrast(draft)
+        draft.finish()
 
 
 def _is_answered(segments: Sequence[Segment], expected: Sequence[Role]) -> bool:

@@ -15,10 +15,11 @@ from typing import NamedTuple
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from entendre.dictionary.anchors import Anchors, Run
+from entendre.dictionary.anchors import Anchors
 from entendre.dictionary.association import associate
-from entendre.dictionary.carriers import covering, function_words
+from entendre.dictionary.carriers import function_words
 from entendre.dictionary.phrases import identity
+from entendre.dictionary.runs import Run, covering
 from entendre.dictionary.tidy import with_segments
 from entendre.domain import Domain
 from entendre.records import Record, Segment

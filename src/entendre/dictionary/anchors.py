@@ -6,15 +6,13 @@ from collections.abc import Sequence
 from msgspec import UNSET
 
 from entendre import values
-from entendre.dictionary.carriers import covering, stretches
 from entendre.dictionary.dictionary import reference_time
 from entendre.dictionary.phrases import identity, key_of, keys_of, phrases_of
+from entendre.dictionary.runs import Run, covering, stretches
 from entendre.dictionary.typed import Reader
 from entendre.domain import Domain
 from entendre.records import Record, Segment
 from entendre.words.tokeniser import Word
-
-Run = tuple[int, int]  # words[low:high]
 
 _TRIALS = 20  # failures of a type on an attribute, with no success, after which it is no longer tried
 
@@ -39,7 +37,7 @@ class Anchors:
 
     def of(self, segment: Segment, record: Record, words: Sequence[Word]) -> list[Run]:
         """The runs of words that say the segment's value, or its `text` if it has one."""
-        if segment.text and (runs := list(stretches(words, {key_of(segment.text)}))):
+        if segment.text and (runs := stretches(words, {key_of(segment.text)})):
             return runs
         value = segment.value
         if value is UNSET or value is None:
@@ -47,7 +45,7 @@ class Anchors:
         keys = self._keys[segment.attribute, identity(value)]
         if type(value) in (str, int, float):
             keys.add(key_of(str(value)))
-        runs = list(stretches(words, keys))
+        runs = stretches(words, keys)
         if any(map(str.isdigit, str(value))):
             runs += [run for run in self._typed(segment, record, words) if run not in runs]
         return runs

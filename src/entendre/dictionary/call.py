@@ -36,7 +36,7 @@ class Call(Struct, gc=False):
     def now(self) -> datetime:
         """The reference time, for a value that depends on it. The result will echo it."""
         self.consulted = True
-        return self.clock()
+        return self.moment or self.clock()
 
     def book(self, attribute: str) -> Phrasebook | None:
         """This call's list for the attribute, indexed only if a segment needs it."""

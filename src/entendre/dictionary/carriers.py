@@ -1,16 +1,12 @@
 """Carriers: the words of a segment that stand around its value, as "pas de" before "parking"."""
 
-from bisect import bisect_left, bisect_right
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Sequence
 from functools import cache
-from operator import attrgetter
 
 from entendre.languages import facts
 from entendre.words.tokeniser import Word, split
 
 _CARRIERS = 6  # on each side of a value
-_PHRASE = 12  # words in a listed phrase that is looked for among others
-_START, _END = attrgetter("start"), attrgetter("end")
 
 
 @cache
@@ -48,27 +44,3 @@ def cores(words: Sequence[Word], carriers: Container[str]) -> list[Sequence[Word
     size = len(words)
     found = [words[low : size - cut] for low in range(leading + 1) for cut in range(min(trailing + 1, size - low))]
     return sorted(found, key=len, reverse=True)
-
-
-def stretches(words: Sequence[Word], keys: Container[str]) -> Iterator[tuple[int, int]]:
-    """The runs of words that spell one of the keys: from left to right, the longest each time."""
-    low = 0
-    while low < len(words):
-        key, end = "", None
-        for high in range(low, min(len(words), low + _PHRASE)):
-            key += words[high].folded
-            if key in keys:
-                end = high + 1
-        if end:
-            yield low, end
-        low = end or low + 1
-
-
-def spell(words: Sequence[Word]) -> str:
-    """The key of these words."""
-    return "".join([word.folded for word in words])
-
-
-def covering(words: Sequence[Word], start: int, end: int) -> tuple[int, int]:
-    """The run of words that a span of characters touches."""
-    return bisect_right(words, start, key=_END), bisect_left(words, end, key=_START)

@@ -13,11 +13,13 @@ from entendre.dictionary.call import Call, call_for
 from entendre.dictionary.learning import learn_lexicon
 from entendre.dictionary.lexicon import Lexicon
 from entendre.dictionary.patterns import matches
+from entendre.dictionary.runs import Spellings
 from entendre.dictionary.typed import Example, Reader
 from entendre.domain import Attribute, Domain
 from entendre.errors import EntendreError
 from entendre.records import Context, Record, Segment
-from entendre.values import CLOCK_TYPES, TYPES
+from entendre.values import TYPES
+from entendre.words.tokeniser import split
 
 _SHOWN = 12  # names in an error
 
@@ -35,15 +37,19 @@ class Dictionary(Struct, dict=True):
         return frozenset(name for name, lexicon in self.attributes.items() if lexicon.plain)
 
     @cached_property
+    def knows_values(self) -> bool:
+        """Whether any attribute has a type or a list."""
+        return any(lexicon.reader or lexicon.listed for lexicon in self.attributes.values())
+
+    @cached_property
     def has_patterns(self) -> bool:
         """Whether `pattern_matches` can find anything."""
         return any(lexicon.patterns for lexicon in self.attributes.values())
 
     @cached_property
-    def clock_readers(self) -> dict[str, Reader]:
-        """The readers of dates and times, by attribute."""
-        readers = {name: lexicon.reader for name, lexicon in self.attributes.items()}
-        return {name: reader for name, reader in readers.items() if reader and reader.type in CLOCK_TYPES}
+    def readers(self) -> dict[str, Reader]:
+        """The reader of each typed attribute."""
+        return {name: lexicon.reader for name, lexicon in self.attributes.items() if lexicon.reader}
 
     @cached_property
     def everywhere(self) -> list[str]:
@@ -76,6 +82,17 @@ class Dictionary(Struct, dict=True):
             for start, end in matches(lexicon.expressions, text)
         ]
 
+    def list_matches(self, text: str, call: Call) -> list[tuple[str, int, int]]:
+        """The attribute, start and end of each phrase of the call's own lists."""
+        words = split(text)
+        spellings = Spellings(words)
+        return [
+            (name, words[low].start, words[high - 1].end)
+            for name in call.listed
+            if name in self.attributes and (book := call.book(name))
+            for low, high in spellings.of(book.rows.keys())
+        ]
+
     def open_call(self, context: Context | None) -> Call:
         """Check a context, and hold what one call derives from it."""
         if context is None:
@@ -96,7 +113,8 @@ class Dictionary(Struct, dict=True):
             segment.value, segment.unresolved = None, True
             return
         value, certainty = found
-        segment.value, segment.unresolved = _own(value) if isinstance(value, dict | list) else value, UNSET
+        segment.value = value if type(value) is str else _own(value)
+        segment.unresolved = UNSET
         if certainty < 1.0 and segment.confidence is not None:
             segment.confidence *= certainty
 

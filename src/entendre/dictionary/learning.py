@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from entendre.dictionary.carriers import covering, function_words, negators, spell, stretches
+from entendre.dictionary.carriers import function_words, negators
 from entendre.dictionary.lexicon import Lexicon
 from entendre.dictionary.paraphrases import Paraphrases
 from entendre.dictionary.patterns import matches
 from entendre.dictionary.phrases import identity, key_of, phrasebook, phrases_of
+from entendre.dictionary.runs import Run, covering, spell, stretches
 from entendre.dictionary.typed import Example, Reader, choose_reader
 from entendre.domain import Attribute
 from entendre.records import MODES, Mode
@@ -31,10 +32,10 @@ class _Usage(NamedTuple):
     example: Example
     count: int  # type: ignore[assignment]
     words: list[Word]
-    core: tuple[int, int] | None
+    core: Run | None
 
 
-def declare(name: str, declared: Attribute, examples: Sequence[Example], language: str) -> Lexicon:
+def _declared(name: str, declared: Attribute, examples: Sequence[Example], language: str) -> Lexicon:
     """The lexicon without its labelled phrases."""
     return Lexicon(
         name=name,
@@ -51,7 +52,7 @@ def learn_lexicon(
     name: str, declared: Attribute, examples: Sequence[Example], unsaid: Sequence[Any], language: str
 ) -> Lexicon:
     """The whole lexicon. `unsaid` holds the values of the attribute's segments that have no span."""
-    lexicon = declare(name, declared, examples, language)
+    lexicon = _declared(name, declared, examples, language)
     restricted = bool(declared.values or declared.patterns or lexicon.reader)
     if not restricted and not unsaid and all(e.value is UNSET or e.value == e.text for e in examples):
         return replace(lexicon, open=True)
@@ -92,21 +93,19 @@ def _canonical(lexicon: Lexicon, value: Any) -> Any:
     """A label as the list or the type writes it."""
     if not isinstance(value, str):
         return value
-    if lexicon.listed and (found := lexicon.listed.exact(key_of(value), value)):
-        return found[0]
+    if lexicon.listed and (key := key_of(value)) in lexicon.listed.rows:
+        return lexicon.listed.exact(key, value)[0]
     if lexicon.reader and re.fullmatch(r"-?\d+(\.\d+)?", value) and not lexicon.reader.moves(value):
         read = lexicon.reader.at(value, None)
         return value if read is None else read
     return value
 
 
-def _explain(
-    lexicon: Lexicon, example: Example, words: list[Word], is_open: bool
-) -> tuple[Example, tuple[int, int] | None]:
+def _explain(lexicon: Lexicon, example: Example, words: list[Word], is_open: bool) -> tuple[Example, Run | None]:
     """The example, with any value that the list gives it, and the words that spell its value."""
     listed, reader, unlabelled = lexicon.listed, lexicon.reader, example.value is UNSET
     if listed:
-        runs = sorted(stretches(words, listed.rows), key=lambda run: run[0] - run[1])
+        runs = sorted(stretches(words, listed.rows.keys()), key=lambda run: run[0] - run[1])
         for low, high in runs:
             value = listed.values[listed.rows[spell(words[low:high])]]
             # In an open list that holds "York", "New York" is a value of its own.
@@ -127,7 +126,7 @@ def _explain(
             example = example._replace(value=near[0] if near else example.text)
         return example, (0, len(words))
     if isinstance(example.value, str) and not reader:
-        return example, next(stretches(words, {key_of(example.value)}), None)
+        return example, min(stretches(words, {key_of(example.value)}), default=None)
     return example, None
 
 

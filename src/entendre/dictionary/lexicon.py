@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from entendre import values
 from entendre.dictionary.call import Call
-from entendre.dictionary.carriers import cores, function_words, margins, spell, stretches
+from entendre.dictionary.carriers import cores, function_words, margins
 from entendre.dictionary.paraphrases import Paraphrases
 from entendre.dictionary.patterns import compile_pattern, matches
 from entendre.dictionary.phrases import Found, Phrasebook, key_of
+from entendre.dictionary.runs import spell, stretches
 from entendre.dictionary.typed import Reader
 from entendre.records import Mode
 from entendre.words.tokeniser import Word, split
@@ -78,15 +79,16 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
 
     def resolve(self, text: str, mode: Mode, call: Call) -> Found | None:
         """The value of a segment's words, or None if they are unresolved."""
-        books = self.books(call)
+        books = self.books(call) if call.listed else self._own_books
         if books or self.blanks:
             key = key_of(text)
-            if (mode, key) in self._blanks:
+            if self.blanks and (mode, key) in self._blanks:
                 return None, 1.0
-            if self.defaults.get(mode, "") is None and self.defaults.get("+") is not None:
+            if mode in self.defaults and self.defaults[mode] is None and self.defaults.get("+") is not None:
                 return None, _BY_DEFAULT  # "wifi" asks for it as a statement, and about it as a question
-            if found := _exact(key, text, books):
-                return found
+            for book in books:
+                if key in book.rows:
+                    return book.exact(key, text)
         return self._matched(text, mode, call) or self._worded(text, mode, call)
 
     def spans(self, text: str, call: Call) -> list[tuple[int, int]]:
@@ -142,8 +144,10 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
             return None
         inner = cores(words, self.carriers)
         for core in inner:
-            if found := _exact(spell(core), text[core[0].start : core[-1].end], books):
-                return found
+            key = spell(core)
+            for book in books:
+                if key in book.rows:
+                    return book.exact(key, text[core[0].start : core[-1].end])
         for book in books:
             # Typed words are not names: "fifteen" is no spelling of "fifty".
             if self.reader and book is self.labelled:
@@ -156,7 +160,8 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
 
     def _among_others(self, words: list[Word], books: list[Phrasebook]) -> Found | None:
         for book in books:
-            said = [book.values[book.rows[spell(words[low:high])]] for low, high in stretches(words, book.rows)]
+            runs = stretches(words, book.rows.keys())
+            said = [book.values[book.rows[spell(words[low:high])]] for low, high in runs]
             if said:
                 return (said[0], _AMONG_OTHERS) if all(value == said[0] for value in said) else None
         return None
@@ -166,10 +171,3 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
         if leading + trailing >= len(words):
             trailing = 0
         return text[words[leading].start if leading else 0 : words[-1 - trailing].end if trailing else None]
-
-
-def _exact(key: str, text: str, books: list[Phrasebook]) -> Found | None:
-    for book in books:
-        if found := book.exact(key, text):
-            return found
-    return None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
 import msgspec
@@ -52,11 +51,9 @@ class Phrasebook(Struct, dict=True):
                         found.setdefault(spelling(phrases[row]), row)
         return found
 
-    def exact(self, key: str, text: str) -> Found | None:
-        """The value of the phrase `text`, whose key is given."""
-        row = self.rows.get(key)
-        if row is None:
-            return None
+    def exact(self, key: str, text: str) -> Found:
+        """The value of the phrase `text`, whose key is one of `rows`."""
+        row = self.rows[key]
         if text == self.phrases[row]:
             return self.values[row], 1.0
         lower = text.lower()
@@ -89,9 +86,8 @@ def phrases_of(entries: Iterable[Entry]) -> tuple[list[str], list[Any]]:
 def keys_of(texts: Sequence[str]) -> list[str]:
     """Each text's key: the folded letters of its words, with nothing between them."""
     first, table, letters = tokenise(texts)
-    folded = letters.tobytes().decode("utf-32-le")
-    bounds = np.append(table["low"], len(folded))[first].tolist()
-    return [folded[low:high] for low, high in pairwise(bounds)]
+    ends = np.append(table["low"], len(letters))[first[1:]]
+    return np.insert(letters, ends, 0).tobytes().decode("utf-32-le").split("\0")[:-1]
 
 
 def key_of(text: str) -> str:

@@ -4,6 +4,8 @@ Two keys are near when their sounds, given by the language's rewriting rules, ar
 for a short name, two at most for a long one. In a long list, only names that share the first or the second
 half of the sound are compared. One edit always leaves a half whole, so that search misses no name at
 distance 1.
+
+An ear takes a sound for one of its kind, so any other replacement is two edits: "Jason" is not "Mason".
 """
 
 import re
@@ -25,6 +27,10 @@ _LONGEST = 100  # letters in a name that may be misspelled
 _CANDIDATES = 6
 _SCANNED = 200  # names in a list that is compared whole
 _DOUBLED = re.compile(r"([^\W\d])(?=\1)")
+# Vowels, then consonants that differ only by voicing, by hiss, or as two nasals. Capitals are the rules' own.
+_KINDS = str.maketrans(
+    {sound: kind[0] for kind in ("aeiouyEU", "bp", "dt", "gk", "fvw", "szSCj", "mn") for sound in kind}
+)
 _DIGITS = re.compile(r"\d+")
 
 
@@ -85,7 +91,7 @@ def closest(key: str, keys: list[str], index: SoundIndex | None, language: str, 
         candidates = {row: sound_of(other) for other, _, row in alike}
     distances = {}
     for row, heard in candidates.items():
-        edits = distance(sound, heard)
+        edits = distance(sound, heard) + _unlike(sound, heard)
         near = edits <= _allowed(min(len(sound), len(heard)), strict)
         if near and _DIGITS.findall(keys[row]) == _DIGITS.findall(key):
             distances[row] = edits, distance(key, keys[row])
@@ -116,6 +122,14 @@ def _rapidfuzz() -> Any:
 def _within(sound: str, sounds: list[str], edits: int) -> Any:
     fuzz = _rapidfuzz()
     return fuzz.process.extract(sound, sounds, scorer=fuzz.distance.OSA.distance, score_cutoff=edits, limit=_CANDIDATES)
+
+
+def _unlike(sound: str, heard: str) -> int:
+    """How many sounds give way to one of another kind. Two that change places do not."""
+    if sorted(sound) == sorted(heard):
+        return 0
+    metrics, kinds = _rapidfuzz().distance, (sound.translate(_KINDS), heard.translate(_KINDS))
+    return int(metrics.Indel.distance(*kinds) - metrics.Levenshtein.distance(*kinds))
 
 
 def _allowed(length: int, strict: bool) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from msgspec import UNSET, Struct
@@ -11,6 +12,7 @@ from entendre.domain import Attribute
 from entendre.errors import EntendreError
 from entendre.maths.arrays import require
 from entendre.records import Mode
+from entendre.values.reader import TypeReader, reader_of
 from entendre.values.setting import Now
 
 _ELSEWHEN = timedelta(days=1000, hours=7, minutes=13)  # another year, month, weekday and hour
@@ -27,7 +29,7 @@ class Example(NamedTuple):
     now: datetime | None
 
 
-class Reader(Struct, frozen=True):
+class Reader(Struct, frozen=True, dict=True):
     """A type, as one attribute uses it."""
 
     type: str
@@ -38,9 +40,14 @@ class Reader(Struct, frozen=True):
     def __post_init__(self) -> None:
         require(self.type in values.TYPES, "a value type")
 
+    @cached_property
+    def rules(self) -> TypeReader:
+        """The type's reader in the language."""
+        return reader_of(self.type, self.language)
+
     def at(self, text: str, now: Now) -> Any:
         """The value of the words when said at `now`, or None. A clock is asked only if the value needs it."""
-        value = values.read(self.type, text, language=self.language, now=now, past=self.past)
+        value = self.rules.read(text, now, self.past)
         return str(value) if self.as_text and isinstance(value, int | float) else value
 
     def find(self, text: str, now: Now) -> list[tuple[int, int, Any]]:

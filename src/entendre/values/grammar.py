@@ -10,7 +10,7 @@ from entendre.languages import base_language, facts
 from entendre.values import locales
 from entendre.values.notation import Node, choice, parse, phrases, terminals
 from entendre.values.numerals import Numerals
-from entendre.values.scanner import Scanner
+from entendre.values.scanner import MARKS, Scanner
 from entendre.values.symbols import Symbols
 
 
@@ -43,6 +43,9 @@ class Grammar:
         self.symbols = Symbols(terminals([self.tree(name) for name in self._rules]), common["shapes"])
         self.fillers, self.articles = self.words("Filler"), self.words("Article")
         self.numerals, self.conjunctions = self.words("NumberWord"), self.words("Conjunction")
+        self.links, self.closers = self.words("To", "And"), self.words("BoundAfter")
+        self.arrows = self.words("To") - MARKS  # "to" may as well tell a change: "from 5 to 3"
+        self.halves = self.words("PartOfDay", "Tonight") - self.fillers
         self.scanner = Scanner(self.words("Dashed") - self.numerals)  # The "sept" of "dix-sept" is no month.
 
     def __contains__(self, name: str) -> bool:

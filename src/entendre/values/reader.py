@@ -43,7 +43,7 @@ class TypeReader:
         self._anywhere = Automaton([(_SURE, grammar.tree(sure))], grammar.symbols)
         self._expected = Automaton([(label, grammar.tree(root)) for label, root in expected], grammar.symbols)
         self._blockers = grammar.words(f"{name}Blocker")
-        self.vocabulary = grammar.words(sure)
+        self.vocabulary = grammar.words(sure)  # the words that a match may hold, figures apart
 
     def read(self, text: str, now: Now, past: bool) -> Any:
         """The text's one value, or None."""
@@ -54,6 +54,11 @@ class TypeReader:
             return resolve(self.type, parts, setting)
         values = [resolve(self.type, match[3], setting) for match in self._trusted(words)]
         return values[0] if values and values.count(values[0]) == len(values) else None
+
+    def is_whole(self, text: str) -> bool:
+        """Whether the text is one match and nothing more. An article alone is none."""
+        words = self.grammar.scanner.words(text)
+        return not self.grammar.fillers.issuperset(words) and self._expected.longest(words, 0)[0] == len(words)
 
     def search(self, text: str, now: Now, past: bool, expected: bool = False) -> list[tuple[int, int, Any]]:
         """As `find`, with None for a match that names no value. If one is `expected`, bare forms match too."""

@@ -9,6 +9,7 @@ import re
 from collections.abc import Iterable
 
 MARKS = frozenset("-,.")
+_SIGN_REACH = 6  # characters before a word that tell a sign from a dash
 _WORD = r"""
     [a-z]+(?![^\W\d_]|\$)
   | (?:^-\ ?|(?<![^\s(])-|(?<=[$£€])(?<![0-9].)(?<![0-9]\ .)-)?      # a sign, and not the dash of 5€-10€
@@ -47,6 +48,8 @@ _FOLDING = _Folding({ord(dash): "-" for dash in "‐‑–—−"} | {ord("º"):
 class Scanner:
     """A hyphen between letters is a mere space, as in "twenty-one", unless one of the `dashed` words follows it."""
 
+    signs = "-‐‑–—−.,"  # that may open a figure
+
     def __init__(self, dashed: Iterable[str] = ()) -> None:
         names = "|".join(map(re.escape, sorted(dashed))) or "(?!)"
         self._pattern = re.compile(_WORD.replace("DASHED", names), re.VERBOSE)
@@ -64,6 +67,14 @@ class Scanner:
         origins = [at for at, character in enumerate(text) for _ in _FOLDING[ord(character)]] + [len(text)]
         # A word runs up to the next folded character, so that it keeps its combining accents.
         return [(origins[start], max(origins[end], origins[end - 1] + 1)) for start, end in spans]
+
+    def opening(self, text: str, start: int) -> int:
+        """Where the word at `start` begins, once it takes in a sign or a decimal point, which the tokeniser drops."""
+        if not start or text[start - 1] not in self.signs:
+            return start
+        origin = max(0, start - _SIGN_REACH)
+        spans = self.spans(text[origin : start + 1])
+        return next((origin + low for low, high in spans if low < start - origin < high), start)
 
 
 scan = Scanner().words  # for the words of the grammars themselves

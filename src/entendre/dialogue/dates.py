@@ -1,4 +1,4 @@
-"""Typed values that no single segment shows: the two ends of a range, and matches wanted everywhere."""
+"""Dates and times that depend on each other: the two ends of a range, or of a stay."""
 
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
@@ -6,12 +6,11 @@ from itertools import pairwise
 
 from msgspec import UNSET
 
-from entendre.dialogue.draft import Draft
 from entendre.dictionary.call import Call
-from entendre.dictionary.carriers import covering
 from entendre.dictionary.dictionary import Dictionary
 from entendre.dictionary.typed import Reader
 from entendre.records import Result, Segment
+from entendre.values import CLOCK_TYPES
 
 _LINK = 20  # characters between the ends of a range
 _STAY = timedelta(days=31)
@@ -20,21 +19,25 @@ _OPENER = 12  # characters before it, for "between" or "du"
 
 def share_ranges(result: Result, call: Call, dictionary: Dictionary) -> None:
     """Read "du [3] au [5 mai]" as one range, so that its ends share their month and keep their order."""
-    readers = dictionary.clock_readers
+    readers = dictionary.readers
     for first, second in pairwise(result.segments):
         reader = readers.get(first.attribute)
-        if reader is None or reader != readers.get(second.attribute):
+        if reader is None or reader.type not in CLOCK_TYPES or reader != readers.get(second.attribute):
             continue
         if first.start is None or first.end is None or second.start is None or second.start - first.end > _LINK:
             continue
         if first.mode != second.mode or isinstance(first.value, dict) or isinstance(second.value, dict):
+            continue
+        grammar = reader.rules.grammar
+        if grammar.links.isdisjoint(grammar.scanner.words(result.text[first.start : second.end])):
             continue
         origin = max(0, first.start - _OPENER)
         text = result.text[origin : second.end]
         for start, end, value in reader.find(text, call.clock):
             spans_both = origin + start < first.end and second.start < origin + end
             if spans_both and isinstance(value, dict) and value.get("from") and value.get("to"):
-                reader.at(text[start:end], call.now)  # tells the call if the range depends on its clock
+                if not call.consulted:
+                    reader.at(text[start:end], call.now)  # tells the call if the range depends on its clock
                 first.value, second.value = value["from"], value["to"]
                 first.unresolved = second.unresolved = UNSET
 
@@ -43,7 +46,7 @@ def keep_order(segments: Sequence[Segment], dictionary: Dictionary, unordered: S
     """In "I arrive on March 12 and leave on the 15th", read the second date from the first."""
     for first, second in backward_dates(segments, dictionary):
         if first.attribute not in unordered:
-            reader = dictionary.clock_readers[first.attribute]
+            reader = dictionary.readers[first.attribute]
             second.value = _soon_after(reader, second.text or "", first.value) or second.value
 
 
@@ -68,26 +71,3 @@ def _soon_after(reader: Reader, text: str, start: str) -> str | None:
     except (ValueError, OverflowError):  # a listed value, a range, or the calendar's edge
         return None
     return str(value) if named and timedelta(0) <= day - origin <= _STAY else None
-
-
-def add_everywhere(draft: Draft, attributes: Sequence[str]) -> None:
-    """Make a segment of each match that touches none, the longest first."""
-    found = [
-        (start - end, start, rank, end, name)
-        for rank, name in enumerate(attributes)
-        for start, end in draft.dictionary.attributes[name].spans(draft.text, draft.call)
-    ]
-    for _, start, _, end, name in sorted(found):
-        low, high = covering(draft.words, start, end)
-        owners = draft.placed(low, high)
-        # A bare number gives way to a longer match, as "100" does to "$100".
-        partial = all(
-            low <= owner.low
-            and owner.high <= high
-            and owner.high - owner.low < high - low
-            and draft.lexicon(owner).everywhere
-            and not owner.segment.specifier
-            for owner in owners
-        )
-        if low < high and partial:
-            draft.put((low, high), name, None)
