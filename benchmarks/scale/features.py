@@ -93,7 +93,7 @@ def _model(name: str, title: str) -> Iterator[Feature]:
         lambda size: Work((path := size.model_file(name)).stat().st_size // 1000, partial(entendre.load, path)),
     )
     yield _parsing(f"{title}: parse", "turn", name, _texts)
-    yield _parsing(f"{title}: 10 readings", "turn", name, partial(_texts, count=5), 10)
+    yield _parsing(f"{title}: 10 readings", "turn", name, partial(_texts, count=2), 10)
     yield _parsing(f"{title}: a long turn", "word", name, _long)
     yield _parsing(f"{title}: 10 readings of a long turn", "word", name, _long, 10)
 

@@ -68,12 +68,19 @@ def measure(work: Work) -> Usage:
 def _once(work: Work) -> Usage:
     gc.freeze()  # The collector would otherwise charge this step for the data of the others.
     _LIBC.malloc_trim(0)
-    Path(f"/proc/{work.pid}/clear_refs").write_text("5")  # Resets the peak.
+    ballast, start = [], _reset_peak(os.getpid())
+    while _peak(os.getpid()) < start + 1:  # What Python kept of earlier steps would hide this one's memory.
+        ballast.append([bytes(400) for _ in range(1_000)])
     clock = ctypes.c_int()
     _LIBC.clock_getcpuclockid(work.pid, ctypes.byref(clock))
-    megabytes, seconds = _peak(work.pid), time.clock_gettime(clock.value)
+    megabytes, seconds = _reset_peak(work.pid), time.clock_gettime(clock.value)
     work.run()
     return Usage(time.clock_gettime(clock.value) - seconds, _peak(work.pid) - megabytes)
+
+
+def _reset_peak(pid: int) -> float:
+    Path(f"/proc/{pid}/clear_refs").write_text("5")
+    return _peak(pid)
 
 
 def _peak(pid: int) -> float:

@@ -55,7 +55,7 @@ def test_a_full_disk_under_standard_output_is_one_message(run):
     with Path("/dev/full").open("wb") as full:
         done = subprocess.run([*COMMAND, "parse", "home.model"], input=b"hi\n", stdout=full, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
-    assert b"No space left" in done.stderr
+    assert b"standard output is incomplete (No space left" in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -112,6 +112,11 @@ def test_calibration_coverage_and_oracle_by_hand():
     ]
 
 
+def test_the_guess_that_a_rejected_turn_keeps_is_no_n_best_list():
+    rejected = Result(text="x", intent=None, alternatives=[Result(text="x", intent="a")])
+    assert score(intents(*"aa"), [rejected, Result(text="x", intent="b")]).oracle_accuracy == []
+
+
 def test_segments_are_calibrated_one_by_one():
     found = parse_markup("[a](x) [b](y)")
     found.segments[0].confidence, found.segments[1].confidence = 0.8, 0.4

@@ -58,6 +58,8 @@ def test_the_keyboard_alone_gives_segments_values_tree_alternatives_and_json(pag
 def test_context_and_recogniser_output_are_used_and_their_faults_shown(page, server):
     page.goto(server.url)
     page.get_by_text("Recogniser output").click()
+    page.fill("#pasted", "[noise] hello there")
+    expect(page.locator("#reading > .sentence")).to_contain_text("hello there")
     page.fill("#pasted", '{"alternatives": [{"text": "wire $25 to Bob tomorrow", "confidence": 200}]}')
     page.get_by_text("Context", exact=True).click()
     page.get_by_label("Now").fill("2027-03-01T09:00")

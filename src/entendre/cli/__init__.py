@@ -1,6 +1,7 @@
 """The `entendre` command. Each command imports the library as it runs, so that `--help` stays quick."""
 
 import atexit
+import errno
 import gc
 import os
 import signal
@@ -41,8 +42,10 @@ class _Commands(click.Group):
         except MemoryError:
             note("error: out of memory; free some, or give less data at once")
             ctx.exit(_BAD_INPUT)
-        except OSError as error:  # Such as a full disk under standard output.
-            note(f"error: {error}")
+        except OSError as error:  # Named files have their own messages, so a full disk is that of standard output.
+            full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            cut = f"standard output is incomplete ({error.strerror}); free some space, and run again"
+            note(f"error: {cut if full else error}")
             _discard_output()
             ctx.exit(_BAD_INPUT)
 

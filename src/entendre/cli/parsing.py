@@ -52,7 +52,7 @@ def parse(
 ) -> None:
     """Parse a text, files, or each line that is typed.
 
-    A terminal gets a drawing, and a pipe gets JSON.
+    A terminal gets a drawing, and a pipe gets JSON. Quote TEXT, after `--` if it may start with a dash.
     """
     if inputs and text is not None:
         raise EntendreError("both TEXT and --input were given; give one, and --input before each file")

@@ -67,9 +67,9 @@ def coverage(predictions: Sequence[Prediction]) -> list[Coverage]:
 
 def oracle_accuracy(pairs: Sequence[Pair]) -> list[float]:
     """For n = 1, 2..., the share of turns with a right reading among the first n. Empty without n-best."""
+    if not any(pair.reading.alternatives and pair.reading.intent is not None for pair in pairs):
+        return []  # A rejected turn keeps its best guess even when one reading was asked for.
     longest = max(len(pair.reading.alternatives or ()) for pair in pairs)
-    if not longest:
-        return []
     first_right = [0] * (longest + 1)
     for reference, reading, right, _ in pairs:
         others = (rank for rank, other in enumerate(reading.alternatives or (), 1) if is_right(reference, other))

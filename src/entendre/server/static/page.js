@@ -46,7 +46,8 @@ function readContext() {
 }
 
 function readPasted() {
-  if (/^[[{]/.test(valueOf("pasted"))) return readJson("pasted", "The recogniser output");
+  // A hypothesis may start with a bracket too, as in "[noise]".
+  if (/^({|\[\s*[[{"])/.test(valueOf("pasted"))) return readJson("pasted", "The recogniser output");
   return valueOf("pasted") || undefined;
 }
 
