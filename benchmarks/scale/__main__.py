@@ -16,7 +16,7 @@ from benchmarks.scale.features import SECTIONS, Feature, Route
 from benchmarks.scale.inputs import Size
 from benchmarks.scale.meters import measure
 from benchmarks.timing import cores, run_entendre, time_text
-from entendre.hotel import domain_path
+from entendre.formats.bots import write_starter
 
 _HEADINGS = ("", "at ten times", "Python", "command", "HTTP", "time growth", "peak MB", "memory growth")
 _LEAST_MEGABYTES = 5  # Less than this is lost in what the allocators keep.
@@ -56,8 +56,8 @@ def _row(feature: Feature, sizes: list[Size]) -> Row:
 
 def _start_up(launcher: ProcessPoolExecutor, usual: Size) -> Iterator[tuple[str, ...]]:
     cache = {"NUMBA_CACHE_DIR": str(usual.scratch("compiled")), "PYTHONDONTWRITEBYTECODE": ""}
-    model = usual.scratch("first.model")
-    train, parse = ("train", domain_path("en"), "--vectors", "none", "-o", model), ("parse", model, "two rooms in Lyon")
+    domain, model = write_starter(usual.scratch("bot")), usual.scratch("bot.model")
+    train, parse = ("train", domain, "--vectors", "none", "-o", model), ("parse", model, "a table for four")
     for title, arguments in (
         ("the first `train`, which compiles", train),
         ("the first `parse`", parse),
@@ -89,7 +89,9 @@ def main() -> None:
         large = Size(10, options.examples, folder, stack, usual)
         for name in options.only or ["start-up", *SECTIONS]:
             if name == "start-up":
-                print_table("A new process, on the hotel domain", ("", "wall time", "MB"), _start_up(launcher, usual))
+                print_table(
+                    "A new process, on the domain of `init`", ("", "wall time", "MB"), _start_up(launcher, usual)
+                )
             else:
                 usual.model("default typed").warm()  # Loading machine code is part of start-up.
                 print_table(SECTIONS[name].__doc__, _HEADINGS, measured(SECTIONS[name]()))

@@ -39,7 +39,7 @@ class Feature(NamedTuple):
 
 
 def _parsing(title: str, item: str, model: str, turns: Turns, nbest: int = 1, *, grows: bool = True) -> Feature:
-    """Unless it `grows`, the model is the usual one at both sizes. The command's time includes loading it."""
+    """Unless it `grows`, the model is the usual one at both sizes."""
 
     def owner(size: Size) -> Size:
         return size if grows else size.usual
@@ -51,7 +51,7 @@ def _parsing(title: str, item: str, model: str, turns: Turns, nbest: int = 1, *,
     def through_command(size: Size) -> Work:
         (items, asked), path = turns(size), size.scratch("turns.jsonl")
         path.write_bytes(msgspec.json.Encoder().encode_lines(asked))
-        return command(items, "parse", owner(size).model_file(model), "--input", path, "--nbest", nbest)
+        return command(items, "parse", "MODEL", "--input", path, "--nbest", nbest, model=owner(size).model(model))
 
     def http(size: Size) -> Work:
         items, asked = turns(size)
@@ -80,8 +80,8 @@ def _model(name: str, title: str) -> Iterator[Feature]:
         return Work(len(size.trees if composer else size.corpus.records), partial(size.train, name))
 
     def through_command(size: Size) -> Work:
-        records = size.trees[::10] if composer else size.fewer
-        data = [size.records_file("some trees" if composer else "fewer", records)]
+        records = (size.trees if composer else size.fewer)[::10]
+        data = [size.records_file("some trees" if composer else "some", records)]
         data += [size.frames_file()] * (composer == "rules") + ["--composer", composer] * bool(composer)
         options = "--language", "en", "--vectors", "none", "--engine", engine, "-o", size.scratch("new.model")
         return command(len(records), "train", *data, *options)
@@ -198,8 +198,8 @@ def scoring() -> Iterator[Feature]:
         return Feature(title, item, None if report else python, through_command)
 
     def evaluating(size: Size) -> Work:
-        files = size.usual.model_file("default typed"), size.records_file("fewer", size.fewer)
-        return command(len(size.fewer), "evaluate", *files)
+        data, model = size.records_file("fewer", size.fewer), size.usual.model("default typed")
+        return command(len(size.fewer), "evaluate", "MODEL", data, model=model)
 
     def checking(size: Size) -> Work:
         corpus = Corpus(records=size.fewer, domain=ENGLISH)

@@ -11,6 +11,7 @@ from http.client import HTTPConnection
 from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
+from unittest.mock import patch
 
 import msgspec
 
@@ -30,11 +31,16 @@ class Work(NamedTuple):
     pid: int = os.getpid()
 
 
-def command(items: int, *arguments: object) -> Work:
-    """A command line, run in this process."""
+def command(items: int, *arguments: object, model: object = None) -> Work:
+    """A command line, run in this process. Its model is already loaded, since that would outweigh the rest."""
 
     def run() -> None:
-        with Path(os.devnull).open("w") as nowhere, redirect_stdout(nowhere), redirect_stderr(StringIO()) as notes:
+        with (
+            Path(os.devnull).open("w") as nowhere,
+            redirect_stdout(nowhere),
+            redirect_stderr(StringIO()) as notes,
+            patch("entendre.load", lambda _: model),
+        ):
             status = app(list(map(str, arguments)), standalone_mode=False)
         if status:
             raise SystemExit(f"entendre {arguments[0]} failed:\n{notes.getvalue()}")

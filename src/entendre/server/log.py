@@ -3,7 +3,7 @@
 import gzip
 import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -25,8 +25,10 @@ class Log:
         self._works = True
         self._append(b"")
 
-    def add(self, turns: Iterable[tuple[Record, Result]]) -> None:
+    def add(self, turns: Sequence[tuple[Record, Result]]) -> None:
         """Add each best reading. A full disk costs the log these lines, and callers nothing."""
+        if not turns:
+            return
         try:
             self._append(_ENCODER.encode_lines(_record(request, result) for request, result in turns))
             self._works = True

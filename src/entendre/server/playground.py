@@ -1,7 +1,7 @@
 """The playground: its files, and the routes that it calls."""
 
 from importlib.resources import files
-from typing import Any
+from typing import Any, ClassVar
 
 import msgspec
 from fastapi import FastAPI, HTTPException, Response
@@ -28,11 +28,12 @@ _MEDIA_TYPES = {"page.css": "text/css", "page.js": "text/javascript", "icon.svg"
 class Trial(Question):
     """A question, with whatever was pasted as a recogniser's output."""
 
+    logged: ClassVar[bool] = False  # It is asked at each keystroke.
     pasted: Any = None
 
 
 class Draw(Endpoint):
-    """A question in; its result and drawing out. It is asked at each keystroke, and so is never logged."""
+    """A question in; its result and drawing out."""
 
     path = "/playground/parse"
     _decoder = msgspec.json.Decoder(Trial)
@@ -43,7 +44,7 @@ class Draw(Endpoint):
         trial = decode(body, self._decoder)
         if trial.pasted is not None:
             trial.text, trial.asr = None, _recogniser_output(trial.pasted)
-        result = await self.service.answer(trial, len(body), self.service.live.model, logged=False)
+        result = await self.service.answer(trial, len(body), self.service.live.model)
         return encode({"result": result, "html": reading_html(result)})
 
 

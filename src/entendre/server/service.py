@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from hashlib import sha256
 from hmac import compare_digest
 from itertools import groupby
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 import msgspec
 from msgspec import Meta, field
@@ -28,6 +28,7 @@ _LIGHT_BYTES = 4096
 class Question(Record):
     """A record to parse, with the number of readings wanted and the evidence to read."""
 
+    logged: ClassVar[bool] = True
     nbest: Annotated[int, Meta(ge=1, le=limits.READINGS)] = 1
     evidence: Evidence | None = field(default=None, name="from")
 
@@ -48,7 +49,7 @@ class Service:
         given, wanted = (sha256(text.encode()).digest() for text in (token, self.settings.token or ""))
         return compare_digest(given, wanted)
 
-    async def answer(self, question: Question, size: int, model: Model, *, logged: bool = True) -> Result:
+    async def answer(self, question: Question, size: int, model: Model) -> Result:
         """The result for a question that came in `size` bytes."""
         if size * question.nbest <= self._light_bytes:
             outcome = await self._gatherer.submit((question, model))
@@ -57,8 +58,6 @@ class Service:
         self.metrics.count_turn(outcome)
         if isinstance(outcome, EntendreError):
             raise outcome
-        if self._log and logged:
-            self._log.add([(question, outcome)])
         return outcome
 
     async def answer_many(self, questions: Sequence[Question], model: Model) -> list[Result | EntendreError]:
@@ -66,9 +65,6 @@ class Service:
         outcomes = await asyncio.to_thread(self._parse, [(question, model) for question in questions])
         for outcome in outcomes:
             self.metrics.count_turn(outcome)
-        if self._log:
-            pairs = zip(questions, outcomes, strict=True)
-            self._log.add((question, result) for question, result in pairs if isinstance(result, Result))
         return outcomes
 
     def _parse(self, asked: Sequence[tuple[Question, Model]]) -> list[Result | EntendreError]:
@@ -77,4 +73,7 @@ class Service:
         for (model, nbest, evidence), alike in groupby(asked, lambda one: (one[1], one[0].nbest, one[0].evidence)):
             questions = [question for question, _ in alike]
             outcomes += model.parse_many(questions, context=context, nbest=nbest, evidence=evidence, errors="yield")
+        if self._log:
+            pairs = zip((question for question, _ in asked), outcomes, strict=True)
+            self._log.add([(each, result) for each, result in pairs if each.logged and isinstance(result, Result)])
         return outcomes
