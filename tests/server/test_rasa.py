@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from server.support import home_model
 
 from entendre.records import Element, Frame, Result, Segment, flat_frame
-from entendre.server.duckling import additional_info
-from entendre.server.rasa import to_rasa
+from entendre.server.rasa.duckling import additional_info
+from entendre.server.rasa.replies import to_rasa
 
 NOW = datetime(2027, 3, 27, 9, tzinfo=ZoneInfo("Europe/Paris"))  # The clocks change that night.
 

@@ -10,12 +10,13 @@ from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from entendre import __version__
-from entendre.server import playground, rasa
+from entendre.server import playground
 from entendre.server.endpoint import Parse
+from entendre.server.rasa.routes import RasaParse, Status
 from entendre.server.reference import openapi, reference_page
 from entendre.server.service import Service
 
-_GUARDED = (Parse, rasa.RasaParse, rasa.Status, playground.Draw, playground.About)
+_GUARDED = (Parse, RasaParse, Status, playground.Draw, playground.About)
 
 
 def create_app(service: Service, lifespan: Callable[[Any], Any] | None = None) -> ASGIApp:

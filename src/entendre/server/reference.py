@@ -8,7 +8,7 @@ import msgspec
 from entendre import __version__, limits
 from entendre.records import Result
 from entendre.server.endpoint import Failure
-from entendre.server.rasa import RasaMessage
+from entendre.server.rasa.routes import RasaMessage
 from entendre.server.service import Question
 
 _REFUSALS = {

@@ -1,4 +1,4 @@
-"""Rasa's HTTP contract, which has no modes.
+"""A result as Rasa's reply, which has no modes.
 
 A bot fills slots by entity name and ignores names that it does not know. So a negated or unresolved segment
 takes another name, which keeps it from looking affirmed, and its turn falls back, which keeps the bot from
@@ -8,83 +8,20 @@ acting as if it had not been said.
 import re
 from collections import defaultdict
 from datetime import datetime
-from http import HTTPStatus
 from typing import Any
 from zoneinfo import ZoneInfo
 
 import msgspec
-from starlette.types import Receive, Scope
 
-from entendre import __version__, limits
 from entendre.api import Model
 from entendre.records import Result, Segment, walk
-from entendre.server import duckling
-from entendre.server.bodies import Gauge, RefusedError, decode, read_body
-from entendre.server.endpoint import Endpoint, authorise, encode
-from entendre.server.service import Question
-from entendre.validation import check_length
+from entendre.server.bodies import Gauge
+from entendre.server.rasa import duckling
 from entendre.words.tokeniser import split
 
 FALLBACK = "nlu_fallback"
-_RANKED = 10
-_BUTTON = re.compile(r"/([^\s{@]+)(?:@(0?\.\d+|[01](?:\.0*)?))?\s*(\{.*)?", re.DOTALL)
-
-
-class RasaMessage(msgspec.Struct):
-    """What Rasa's dialogue engine sends to an outside NLU."""
-
-    text: str
-    message_id: Any = None
-    token: str | None = None
-
-
-class _RasaEndpoint(Endpoint):
-    def failure(self, status: int, cause: str) -> dict[str, Any]:
-        reason = "NotAuthenticated" if status == 401 else HTTPStatus(status).phrase.replace(" ", "")
-        return {
-            "version": __version__,
-            "status": "failure",
-            "message": cause,
-            "reason": reason,
-            "details": {},
-            "help": None,
-            "code": status,
-        }
-
-
-class Status(_RasaEndpoint):
-    """The model in service."""
-
-    path, method = "/status", "GET"
-
-    async def reply(self, scope: Scope, receive: Receive) -> bytes:
-        authorise(self.service, scope)
-        model = {"model_file": self.service.settings.model.name, "model_id": self.service.live.model.checksum}
-        return encode(model | {"num_active_training_jobs": 0})
-
-
-class RasaParse(_RasaEndpoint):
-    """A message in; its intent and entities out."""
-
-    path = "/model/parse"
-    _decoder = msgspec.json.Decoder(RasaMessage)
-
-    async def reply(self, scope: Scope, receive: Receive) -> bytes:
-        body = await read_body(scope, receive, limits.MESSAGE_BYTES)
-        try:
-            message = decode(body, self._decoder)
-        except RefusedError as error:
-            authorise(self.service, scope)
-            raise RefusedError(400, str(error)) from None
-        authorise(self.service, scope, message.token)
-        check_length(message.text)
-        if button := _BUTTON.fullmatch(message.text.strip()):
-            return encode(_pressed(message.text, button))
-        question, model = Question(text=message.text, nbest=_RANKED), self.service.live.model
-        if message.message_id is not None:
-            question.id = message.message_id
-        result = await self.service.answer(question, len(body), model)
-        return encode(to_rasa(result, model, keep_intent=self.service.settings.rasa_keep_intent))
+RANKED = 10
+BUTTON = re.compile(r"/([^\s{@]+)(?:@(0?\.\d+|[01](?:\.0*)?))?\s*(\{.*)?", re.DOTALL)
 
 
 def to_rasa(result: Result, model: Model, *, keep_intent: bool = False) -> dict[str, Any]:
@@ -98,7 +35,7 @@ def to_rasa(result: Result, model: Model, *, keep_intent: bool = False) -> dict[
         _entity(segment, result, model) | ({"group": groups[index]} if index in groups else {})
         for index, segment in enumerate(result.segments)
     ]
-    return _reply(result.text, ranking[:_RANKED], entities) | _selection(_name(result), result.confidence)
+    return _reply(result.text, ranking[:RANKED], entities) | _selection(_name(result), result.confidence)
 
 
 def _reply(text: str, ranking: list[tuple[str, float]], entities: list[dict[str, Any]]) -> dict[str, Any]:
@@ -138,7 +75,7 @@ def _ranking(result: Result, model: Model) -> list[tuple[str, float]]:
         if reading.intent:
             totals[_in_rules(_name(reading))] += reading.confidence
     ceiling = min(1.0, next(iter(totals.values()))) if result.intent else 1.0
-    for name in model.intents[:_RANKED]:
+    for name in model.intents[:RANKED]:
         totals.setdefault(_in_rules(name), 0.0)
     return sorted(((name, min(total, ceiling)) for name, total in totals.items()), key=lambda pair: -pair[1])
 
@@ -192,7 +129,7 @@ def _now(result: Result) -> datetime:
     return now.astimezone(zone) if now.tzinfo else now.replace(tzinfo=zone)
 
 
-def _pressed(text: str, button: re.Match[str]) -> dict[str, Any]:
+def pressed(text: str, button: re.Match[str]) -> dict[str, Any]:
     """A button's payload, which is decoded and not classified."""
     intent, confidence, payload = button[1], float(button[2] or 1), (button[3] or "{}").encode()
     Gauge().feed(payload)
