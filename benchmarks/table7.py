@@ -34,8 +34,8 @@ def network_costs(name: str, train: Corpus, test: Corpus) -> Iterator[list[str]]
     readings = [Result(text=record.text or "", segments=record.segments) for record in test.records[:1000]]
     for kind, network in NETWORKS.items():
         trained = network.train(*projected)
-        trained.compose(readings[:1], 1)
-        seconds = _seconds(lambda compose=trained.compose: [compose([each], 1) for each in readings])
+        trained.compose([readings[:1]], 1)
+        seconds = _seconds(lambda compose=trained.compose: [compose([[each]], 1) for each in readings])
         found = trained.variables
         sizes = map(len, (found.words, found.concepts, found.first, found.second, found.pairs))
         yield [name, kind, *map(str, sizes), f"{1000 * seconds / len(readings):.2f}"]

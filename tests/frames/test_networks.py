@@ -4,7 +4,6 @@ import random
 from collections import Counter
 from functools import cache
 
-import numpy as np
 import pytest
 from frames.building import drawn, pizzeria, turn
 from hypothesis import given, settings
@@ -12,14 +11,18 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import entendre
+from entendre import formats
 from entendre.domain import Corpus, Domain
 from entendre.errors import EntendreError
 from entendre.formats.markup import parse_markup
 from entendre.frames.composers import NETWORKS, project_corpus, train_composer, with_trees
-from entendre.frames.factors import EXACT
+from entendre.frames.decoding import Beam
 from entendre.frames.graph import shape
 from entendre.frames.projection import project, spelled
 from entendre.frames.stretches import cut
+from entendre.frames.variables import interleave, learn_variables
+from entendre.hotel import domain_path
+from entendre.maths.decoder import ANY_WIDTH, NO_BEAM
 from entendre.records import Element, Frame, Result, Segment, walk
 from entendre.validation import to_record
 
@@ -128,24 +131,28 @@ def test_n_best_and_probabilities_agree_with_enumeration(name, seed):
     network = train_composer(name, RECORDS, Domain())
     variables, [stretches] = network.variables, cut([record])
     observed = variables.observe([stretches])
-    allowed = variables.allowed(observed.concepts[:, 0], None)
+    seen = set(map(tuple, variables.with_concept.tolist()))
+    allowed = [
+        [pair for pair, second in enumerate(variables.pairs[:, 1].tolist()) if (concept, second) in seen]
+        for concept in observed.concepts[:, 0].tolist()
+    ]
 
     probability = joint(*JOINTS[name])
     weights = {}
-    for pairs in itertools.product(*(np.flatnonzero(row).tolist() for row in allowed)):
-        classes = [variables.branches[pair] for pair in pairs]
+    for pairs in itertools.product(*allowed):
+        classes = [variables.branches(pair) for pair in pairs]
         if len({branches[0][0] for branches in classes}) == 1:  # one root
             weights[pairs] = probability(stretches, classes)
     expected = {pairs: weight / sum(weights.values()) for pairs, weight in weights.items()}
     if name == "two-level":
         first_level = joint(halves, [0])
-        frames = {pairs: tuple(halves(variables.branches[pair])[0] for pair in pairs) for pairs in weights}
-        outer = {frames[pairs]: first_level(stretches, [variables.branches[at] for at in pairs]) for pairs in weights}
+        frames = {pairs: tuple(halves(variables.branches(pair))[0] for pair in pairs) for pairs in weights}
+        outer = {frames[pairs]: first_level(stretches, [variables.branches(at) for at in pairs]) for pairs in weights}
         for pairs, weight in weights.items():
             inner = weight / sum(weights[other] for other in weights if frames[other] == frames[pairs])
             expected[pairs] = inner * outer[frames[pairs]] / sum(outer.values())
 
-    found = network.decode(observed, allowed, 7, EXACT)
+    found = network.decode(observed, None, 7, 0.0, Beam(NO_BEAM, ANY_WIDTH, ANY_WIDTH))
     assert [share for share, _ in found] == pytest.approx(
         [*sorted(expected.values())[::-1], *[0] * 7][: len(found)], rel=1e-3, abs=1e-9
     )
@@ -165,7 +172,7 @@ def test_a_trees_score_is_the_product_of_the_papers_factors(name):
 @networks
 def test_training_trees_come_back_first_among_distinct_scored_trees(name):
     network = train_composer(name, RECORDS * 3, Domain())
-    composed = network.compose(list(map(reading, RECORDS)), 4)
+    composed = network.compose([[reading(record)] for record in RECORDS], 4)
     assert max(map(len, composed)) > 1
     for record, found in zip(RECORDS, composed, strict=True):
         shares = [share for share, _ in found]
@@ -194,8 +201,33 @@ def test_only_the_factored_variables_recombine_an_unseen_pair():
     ]
     records = [parse_markup(line, intent="go") for line in lines]
     unseen = ((".go", ".from", ".place", "!city"),)
-    assert unseen in train_composer("factored", records, Domain()).variables.branches
-    assert unseen not in train_composer("compact", records, Domain()).variables.branches
+    for name in ("factored", "compact"):
+        variables = train_composer(name, records, Domain()).variables
+        assert (unseen in map(variables.branches, range(len(variables.pairs)))) == (name == "factored")
+
+
+def test_every_pair_whose_steps_were_seen_recombines():
+    def steps(branches):
+        return {(at % 2, *step) for branch in branches for at, step in enumerate(itertools.pairwise((*branch, "")))}
+
+    corpus = formats.read([domain_path("en")])
+    turns, _ = project_corpus(corpus.records[::3], corpus.domain)
+    seen = steps(branch for _, classes, _ in turns for branches in classes for branch in branches)
+    variables = learn_variables(turns, split=True)
+    assert variables.pairs.tolist() == [
+        [first, second]
+        for (first, frames), (second, elements) in itertools.product(
+            *map(enumerate, (variables.first, variables.second))
+        )
+        if (branches := interleave(frames, elements)) is not None and steps(branches) <= seen
+    ]
+
+
+@networks
+def test_the_best_tree_does_not_depend_on_how_many_are_asked_for(name):
+    network = train_composer(name, RECORDS, Domain())
+    given = [reading(record, confidence=0.5**at) for at, record in enumerate(RECORDS)]
+    assert [found[:1] for found in network.compose([given], 5)] == network.compose([given], 1)
 
 
 def test_null_stretches_carry_frames_without_elements():
@@ -223,7 +255,7 @@ def test_a_frame_whose_elements_are_apart_survives_the_round_trip():
 def test_the_readings_intent_is_kept(name):
     network = train_composer(name, RECORDS, Domain())
     given = [reading(RECORDS[0], intent=intent) for intent in ("weather", "unheard", None)]
-    weather, unheard, nothing = (found[0][1] for found in network.compose(given, 1))
+    weather, unheard, nothing = (found[0][1] for found in network.compose([given], 1))
     assert (drawn(weather), unheard[0].name, nothing) == ("weather(at:place(city=0))", "unheard", [])
 
 
@@ -231,7 +263,7 @@ def test_the_readings_intent_is_kept(name):
 def test_flat_examples_are_annotated_by_the_domain_first(name):
     records = [turn(("two", "count"), "with", ("ham", "topping"), intent="order")]
     longer = turn(("one", "count"), ("egg", "topping"), ("two", "count"), ("ham", "topping"))
-    [[(_, frames)]] = train_composer(name, records, pizzeria()).compose([reading(longer)], 1)
+    [[(_, frames)]] = train_composer(name, records, pizzeria()).compose([[reading(longer)]], 1)
     assert drawn(frames) == "order(item:pizza(count=0, topping=1), item:pizza(count=2, topping=3))"
 
 
@@ -271,7 +303,7 @@ def test_any_reading_gives_well_formed_trees_that_hold_every_segment(name):
     def check(pieces, unsaid):
         record = turn(*pieces)
         record.segments += [Segment(attribute="time", value="now")] * unsaid
-        for _, frames in network.compose([reading(record, intent="go")], 3)[0]:
+        for _, frames in network.compose([[reading(record, intent="go")]], 3)[0]:
             trees = list(walk(to_record(replace(record, frames=frames)).frames))
             held = {node.segment for frame in trees for node in (frame, *frame.elements)}
             assert held - {None} == set(range(len(record.segments)))

@@ -3,10 +3,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from numba import njit
 
 from entendre.errors import EntendreError
-from entendre.maths.ngrams import check_ngrams, estimate, fill, log_probabilities
+from entendre.maths.ngrams import check_ngrams, estimate, log_probabilities, probabilities
 
 SMOOTHINGS = ["witten-bell", "kneser-ney"]
 GRAPHS = [[(0, 1, 2)], [(2, 0, 1)], [(0, 1, 2), (1, 0, 2)], list(itertools.permutations(range(3)))]
@@ -123,20 +122,15 @@ def test_trigrams_agree_with_nltk_above_the_unigram(smoothing):
         assert probability(model, child, first, second) == pytest.approx(expected, rel=1e-4)
 
 
-@njit
-def fill_chosen(model, child, parents, work, chosen):
-    fill(model, child, parents, work, chosen)
-
-
-def test_chosen_labels_score_as_they_do_among_all():
+@pytest.mark.parametrize("paths", [[(0, 1)], [(0, 1), (1, 0)]])
+def test_chosen_labels_of_like_rows_score_as_each_does_alone(paths):
     random = np.random.default_rng(4)
-    model = estimate(random.integers(0, 5, 300), random.integers(0, [3, 60], (300, 2)), size=5)
-    for child, previous in itertools.product(range(5), range(3)):
-        chosen = np.flatnonzero(random.random(70) < random.random()).astype(np.int32)
-        work = np.empty((3, len(chosen)), np.float32)
-        fill_chosen(model, child, np.array([previous, 0], np.int32), work, chosen)
-        everything = log_probabilities(model, [child], [[previous, 0]], 70)[0]
-        assert np.log(work[-1]) == pytest.approx(everything[chosen], rel=1e-5)
+    model = estimate(random.integers(0, 5, 300), random.integers(0, [3, 60], (300, 2)), size=5, backoff=paths)
+    for share in (0, 0.05, 0.3, 1):
+        queries = random.integers(0, [2, 2, 2], (20, 3)).astype(np.int32)
+        chosen = np.flatnonzero(random.random(70) < share).astype(np.int32)
+        alone = [[probability(model, child, one, label + j) for j in chosen] for child, one, label in queries]
+        assert probabilities(model, queries, chosen) == pytest.approx(np.array(alone), rel=1e-5)
 
 
 def test_a_parent_that_no_path_names_is_ignored():

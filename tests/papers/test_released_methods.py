@@ -37,8 +37,7 @@ RECIPES = {
 
 def readings(model):
     """Each turn's two best readings, unless they are faint."""
-    results = [model.parse(turn, nbest=2).to_dict() for turn in TURNS]
-    found = [reading for result in results for reading in (result, *result.pop("alternatives"))]
+    found = [one.to_dict() for turn in TURNS for one in (model.parse(turn), *model.parse(turn, nbest=2).alternatives)]
     return [reading for reading in found if reading["confidence"] > 0.05]
 
 

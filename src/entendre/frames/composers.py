@@ -43,7 +43,7 @@ def annotate(domain: Domain, records: Sequence[Record], progress: Progress = sil
     annotated = []
     for start in range(0, len(records), _TURNS_AT_ONCE):
         batch = records[start : start + _TURNS_AT_ONCE]
-        for record, [(_, frames)] in zip(batch, composer.compose(batch, 1), strict=True):
+        for record, frames in zip(batch, composer.trees(batch), strict=True):
             annotated.append(structs.replace(record, frames=frames, intent=frames[0].name if frames else None))
         progress("Annotating", len(annotated), len(records))
     return annotated

@@ -7,40 +7,41 @@ each table dropping its parents from left to right:
     factored    P(cs | cs₋₁)  P(cse | cse₋₁, cs)     P(c | c₋₁, cse, cs)  P(m | m₋₁, c, cse, cs)
     two-level   P(cs | cs₋₁)                         P(c | c₋₁, cs)       P(m | m₋₁, c, cs)         and then
                 P(ĉs | ĉs₋₁)  P(cse | cse₋₁, ĉs)     P(c | c₋₁, ĉs, cse)  P(m | m₋₁, c, ĉs, cse)
-
-The search keeps to sequences that can make a tree. A stretch takes only classes seen with its concept, and
-with the reading's intent if it has one. Neighbours that no intent has in common are a last resort.
 """
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from operator import itemgetter
+from typing import Any, ClassVar, Self, TypeAlias
 
 import numpy as np
 from msgspec import Struct
 
-from entendre.frames.factors import Beam, Chain, Emissions, best_sequences, count_table, runs, trellis
+from entendre.frames.decoding import ANY_INTENT, Beam, decode
+from entendre.frames.factors import Chain, Emissions, count_table, log_product
 from entendre.frames.graph import shape
 from entendre.frames.projection import project
 from entendre.frames.recomposition import Projected, Recomposer
 from entendre.frames.rules import Proposals
 from entendre.frames.stretches import cut
+from entendre.frames.trellis import COMPACT, FACTORED, TWO_LEVEL, Tables
 from entendre.frames.variables import EDGE, Observed, Variables, learn_variables
-from entendre.maths import decoder
-from entendre.maths.arrays import Floats, Ints, Table, offsets_of, require
-from entendre.maths.ngrams import NGrams, check_ngrams, log_probabilities
+from entendre.maths.arrays import Ints, Table, require
+from entendre.maths.held import hold
+from entendre.maths.ngrams import NGrams, check_ngrams
 from entendre.records import Frame, Record, Result
 
-Decoded = list[tuple[float, Ints]]  # sequences of pairs, one for each stretch, with their probabilities
+Decoded: TypeAlias = list[tuple[float, list[int]]]  # sequences of pairs, one for each stretch, the likeliest first
 _PATHS_A_TREE = 6  # sequences that differ only on `null` stretches can give the same tree
-_FAINT = 0.05  # of the best sequence's probability
+_FAINT = 0.05  # A sequence this much less likely than another costs time, and adds little to it.
 _BEAM = Beam()
-_LAST_RESORT = -100.0  # in nats
+_PROBABILITY = itemgetter(0)
 
 
 class Network(Struct, dict=True):
     """What the three networks share."""
 
+    KIND: ClassVar[int]
     COLUMNS: ClassVar[list[int]]  # the hidden parents of `emissions`: 0 is cs (or x), and 1 is cse
 
     variables: Variables
@@ -58,36 +59,42 @@ class Network(Struct, dict=True):
         variables = learn_variables(turns, split=len(cls.COLUMNS) == 2)
         observed = variables.observe(stretches for stretches, _, _ in turns)
         hidden = variables.hidden(branches for _, classes, _ in turns for branches in classes)
-        before = _before(hidden, observed)
-        chain = Chain.count(hidden[:, 0], before[:, 0], len(variables.first))
-        emissions = _count(variables, observed, hidden[:, cls.COLUMNS])
+        chain = Chain.count(hidden[:, 0], _before(hidden, observed)[:, 0], len(variables.first))
+        emissions = Emissions.count(variables, observed, hidden[:, cls.COLUMNS])
         return cls(variables, recomposer, chain, emissions, *cls._own_tables(variables, observed, hidden))
 
-    def compose(self, readings: Sequence[Result | Record], n: int, beam: Beam = _BEAM) -> list[Proposals]:
-        """Each reading's `n` best trees. A tree's probability sums those of its best sequences."""
-        owners: list[tuple[int, float]] = []
-        projected: list[Projected] = []
-        for index, (reading, stretches) in enumerate(zip(readings, cut(readings), strict=True)):
-            if reading.intent is None:
-                continue
-            intent = reading.intent or None
-            observed = self.variables.observe([stretches])
-            allowed = self.variables.allowed(observed.concepts[:, 0], intent)
-            for probability, pairs in self.decode(observed, allowed, _PATHS_A_TREE * n, beam):
-                owners.append((index, probability))
-                projected.append((stretches, [self.variables.branches[pair] for pair in pairs.tolist()], intent))
-        found: list[dict[Any, tuple[float, list[Frame]]]] = [{} for _ in readings]
-        for (index, probability), frames in zip(owners, self.recomposer.recompose(projected), strict=True):
-            key = shape(frames)
-            summed, frames = found[index].get(key, (0.0, frames))
-            found[index][key] = min(summed + probability, 1.0), frames
-        return [sorted(trees.values(), key=lambda each: -each[0])[:n] or [(1.0, [])] for trees in found]
+    def compose(self, turns: Sequence[Sequence[Result]], n: int) -> list[Proposals]:
+        """The trees of each reading of each turn, among which are the turn's `n` best.
+
+        A tree's probability sums those of its best sequences. A reading's first tree does not depend on `n`.
+        """
+        readings = [reading for turn in turns for reading in turn]
+        stretches = cut(readings)
+        observed = [self.variables.observe([each]) for each in stretches]
+        leading = [
+            [] if reading.intent is None else self.decode(seen, reading.intent or None, _PATHS_A_TREE, _FAINT)
+            for reading, seen in zip(readings, observed, strict=True)
+        ]
+        further: list[Decoded] = []
+        for turn in turns:
+            own = slice(len(further), len(further) + len(turn))
+            further += self._further(turn, observed[own], leading[own], n) if n > 1 else [[]] * len(turn)
+        projected: list[Projected] = [
+            (stretches[at], list(map(self.variables.branches, pairs)), reading.intent or None)
+            for at, reading in enumerate(readings)
+            for _, pairs in leading[at] + further[at]
+        ]
+        trees = iter(self.recomposer.recompose(projected))
+        return [
+            _proposals(*([(share, next(trees)) for share, _ in found] for found in both))[:n]
+            for both in zip(leading, further, strict=True)
+        ]
 
     def rank(self, turn: Result | Record, proposals: Sequence[list[Frame]]) -> Proposals:
         """Another system's trees for this turn's segments, best first, with probabilities that sum to 1."""
         scores = np.array([self.log_probability(turn, frames) for frames in proposals])
         shares = np.exp(scores - np.logaddexp.reduce(scores)).tolist()
-        return sorted(zip(shares, proposals, strict=True), key=lambda pair: -pair[0])
+        return sorted(zip(shares, proposals, strict=True), key=_PROBABILITY, reverse=True)
 
     def log_probability(self, turn: Result | Record, frames: list[Frame]) -> float:
         """log P(words, concepts, branches of these trees); in the two-level network, at the second level."""
@@ -95,50 +102,61 @@ class Network(Struct, dict=True):
         observed = self.variables.observe([stretches])
         return self._joint(observed, self.variables.hidden(project(frames, stretches)))
 
-    def decode(self, observed: Observed, allowed: Table, n: int, beam: Beam) -> Decoded:
-        """The `n` best sequences of one turn."""
-        raise NotImplementedError
+    def decode(self, observed: Observed, intent: str | None, n: int, faint: float, beam: Beam = _BEAM) -> Decoded:
+        """The `n` best sequences of one turn, less those below `faint` times the best."""
+        shares, pairs = decode(self._held, observed, self.variables.intent_ids.get(intent, ANY_INTENT), n, faint, beam)
+        size = len(observed.concepts)
+        found = [(share, pairs[at * size : (at + 1) * size]) for at, share in enumerate(shares)]
+        found.sort(key=_PROBABILITY, reverse=True)
+        return [each for each in found[:n] if each[0] >= faint * found[0][0]]
+
+    def _further(
+        self, turn: Sequence[Result], observed: list[Observed], leading: list[Decoded], n: int
+    ) -> list[Decoded]:
+        """Each reading's other sequences that are among the best of the whole turn."""
+        tops = [
+            reading.confidence * found[0][0] if found else 0.0 for reading, found in zip(turn, leading, strict=True)
+        ]
+        floor = _FAINT * sorted(tops)[-n] if len(tops) >= n else 0.0
+        weighted = [
+            (reading.confidence * share, at, share, pairs)
+            for at, reading in enumerate(turn)
+            if tops[at] > floor
+            for share, pairs in self.decode(observed[at], reading.intent or None, _PATHS_A_TREE * n, floor / tops[at])
+        ]
+        further: list[Decoded] = [[] for _ in turn]
+        for _, at, share, pairs in sorted(weighted, key=_PROBABILITY, reverse=True)[: _PATHS_A_TREE * n]:
+            if all(pairs != other for _, other in leading[at]):
+                further[at].append((share, pairs))
+        return further
 
     @classmethod
     def _own_tables(cls, variables: Variables, observed: Observed, hidden: Ints) -> tuple[Any, ...]:
         return ()
 
     @cached_property
-    def _transitions(self) -> Floats:
-        scores = self.chain.dense()
-        scores[:-1, :-1][self.variables.strangers()] += _LAST_RESORT
-        return scores
-
-    @cached_property
-    def _moves(self) -> decoder.Moves:
-        scores = self._transitions
-        return decoder.moves_from(scores[:-1, :-1], scores[-1, :-1], scores[:-1, -1])
+    def _held(self) -> Any:
+        alone, elements = (
+            (self.frames, self.elements) if isinstance(self, _Paired) else (self.emissions, self.chain.table)
+        )
+        tables = self.chain.table, alone.concepts, alone.words, elements, self.emissions.concepts, self.emissions.words
+        return hold(Tables(self.KIND, self.variables.habits(), *tables))
 
     def _joint(self, observed: Observed, hidden: Ints) -> float:
-        emitted = self.emissions.of_some(observed, np.arange(len(hidden)), hidden[:, self.COLUMNS])
-        return self.chain.log_probability(hidden[:, 0]) + float(emitted.sum())
-
-    def _search_first(self, emit: Floats, allowed: Table, beam: Beam) -> Table:
-        """The trellis over the first variable alone."""
-        stretches, pairs = np.nonzero(allowed)
-        cells = stretches, self.variables.pairs[pairs, 0]
-        masked = np.full_like(emit, -np.inf)
-        masked[cells] = emit[cells]
-        return trellis(masked, self._moves, beam)
+        return self.chain.log_probability(hidden[:, 0]) + self.emissions.log_probability(
+            observed, hidden[:, self.COLUMNS]
+        )
 
 
 class Compact(Network, tag="compact"):
     """Figure 2: frames and elements as one variable."""
 
+    KIND: ClassVar[int] = COMPACT
     COLUMNS: ClassVar[list[int]] = [0]
 
     def __post_init__(self) -> None:
         super().__post_init__()
         require(np.array_equal(self.variables.pairs[:, 0], range(len(self.variables.first))), "branch classes")
-
-    def decode(self, observed: Observed, allowed: Table, n: int, beam: Beam) -> Decoded:
-        emit = self.emissions.of_all(observed, len(self.variables.first))
-        return _notable(best_sequences(self._search_first(emit, allowed, beam), n), n)
 
 
 class _Paired(Network):
@@ -154,53 +172,18 @@ class _Paired(Network):
 
     @classmethod
     def _own_tables(cls, variables: Variables, observed: Observed, hidden: Ints) -> tuple[Any, ...]:
-        parents = np.column_stack([_before(hidden, observed)[:, 1], hidden[:, 0]])
-        elements = count_table(hidden[:, 1], parents, len(variables.second) + 2)
-        return elements, _count(variables, observed, hidden[:, :1])
+        elements = count_table(_element_events(hidden, observed), len(variables.second) + 2)
+        return elements, Emissions.count(variables, observed, hidden[:, :1])
 
     def _joint(self, observed: Observed, hidden: Ints) -> float:
-        parents = np.column_stack([_before(hidden, observed)[:, 1], hidden[:, 0]])
-        moved = log_probabilities(self.elements, hidden[:, 1], parents)
-        return super()._joint(observed, hidden) + float(moved.sum())
-
-    def _search_pairs(self, observed: Observed, allowed: Table, n: int, beam: Beam) -> Decoded:
-        """Search both variables at once. The decoder's labels are the pairs that this turn allows."""
-        stretches, pairs = np.nonzero(allowed)
-        kept, labels = np.unique(pairs, return_inverse=True)
-        hidden = np.vstack([self.variables.pairs[kept], [-1, EDGE]])  # the last label opens the turn
-        emit = np.full((len(allowed), len(kept)), -np.inf, np.float32)
-        emit[stretches, labels] = self.emissions.of_some(observed, stretches, hidden[labels][:, self.COLUMNS])
-
-        befores = np.append(len(kept), labels)
-        first = np.append(0, 1 + np.searchsorted(stretches, np.arange(len(allowed))))
-        entering, leaving = runs(first[stretches], first[stretches + 1])
-        left, entered = np.divmod(np.unique(befores[leaving] * len(kept) + labels[entering]), len(kept))
-        parents = np.column_stack([hidden[left, 1], hidden[entered, 0]])
-        scores = log_probabilities(self.elements, hidden[entered, 1], parents)
-        scores += self._transitions[hidden[left, 0], hidden[entered, 0]]
-        rows = offsets_of(np.bincount(left, minlength=len(hidden)))
-        moves = decoder.Moves(rows, entered.astype(np.int32), scores, self._transitions[hidden[:-1, 0], -1])
-        return [
-            (share, kept[found].astype(np.int32))
-            for share, found in _notable(best_sequences(trellis(emit, moves, beam), n), n)
-        ]
+        return super()._joint(observed, hidden) + log_product(self.elements, _element_events(hidden, observed))
 
 
 class Factored(_Paired, tag="factored"):
     """Figure 3: two variables, decoded together by beam search."""
 
+    KIND: ClassVar[int] = FACTORED
     COLUMNS: ClassVar[list[int]] = [1, 0]
-
-    def decode(self, observed: Observed, allowed: Table, n: int, beam: Beam) -> Decoded:
-        # A search over frames alone chooses which of them enter the beam. It adds nothing to their scores.
-        emit = self.frames.of_all(observed, len(self.variables.first))
-        edges = self._search_first(emit, allowed, beam)
-        inner = edges["arc"] >= 0
-        cells = edges["arc"][inner] * emit.shape[1] + edges["label"][inner]
-        mass = np.bincount(cells, decoder.posteriors(edges)[1][inner], emit.size).reshape(emit.shape)
-        least = np.sort(mass, axis=1)[:, [-min(beam.frames, emit.shape[1])]]
-        survivors = (mass >= least) & (mass > 0)
-        return self._search_pairs(observed, allowed & survivors[:, self.variables.pairs[:, 0]], n, beam)
 
 
 class TwoLevel(_Paired, tag="two-level"):
@@ -209,25 +192,26 @@ class TwoLevel(_Paired, tag="two-level"):
     A sequence has the probability P(cs | c, m) at the first level, times P(cse | ĉs, c, m) at the second.
     """
 
+    KIND: ClassVar[int] = TWO_LEVEL
     COLUMNS: ClassVar[list[int]] = [0, 1]
 
-    def decode(self, observed: Observed, allowed: Table, n: int, beam: Beam) -> Decoded:
-        emit = self.frames.of_all(observed, len(self.variables.first))
-        found = [
-            (outer * inner, pairs)
-            for outer, frames in _notable(best_sequences(self._search_first(emit, allowed, beam), n), n)
-            for inner, pairs in self._search_pairs(
-                observed, allowed & (self.variables.pairs[:, 0] == frames[:, None]), n, beam
-            )
-        ]
-        return _notable(sorted(found, key=lambda each: -each[0])[:n], n)
 
+def _proposals(leading: Proposals, further: Proposals) -> Proposals:
+    """A reading's distinct trees, best first, from those of its sequences. The leading ones alone weigh the first."""
+    if len(leading) + len(further) <= 1:
+        return leading or [(1.0, [])]
+    summed: dict[Any, tuple[float, list[Frame]]] = {}
 
-def _notable(sequences: Decoded, n: int) -> Decoded:
-    """Without the faint ones, when a single tree is wanted: they would cost time, and add little to it."""
-    if n > _PATHS_A_TREE:
-        return sequences
-    return [each for each in sequences if each[0] >= _FAINT * sequences[0][0]]
+    def add(found: Proposals) -> None:
+        for share, frames in found:
+            so_far, frames = summed.get(key := shape(frames), (0.0, frames))
+            summed[key] = min(so_far + share, 1.0), frames
+
+    add(leading)
+    most, best = max(summed.values(), key=_PROBABILITY)
+    add(further)
+    others = [(min(share, most), frames) for share, frames in summed.values() if frames is not best]
+    return [(most, best), *sorted(others, key=_PROBABILITY, reverse=True)]
 
 
 def _before(hidden: Ints, observed: Observed) -> Table:
@@ -235,5 +219,5 @@ def _before(hidden: Ints, observed: Observed) -> Table:
     return np.where(observed.concepts[:, 1:] == EDGE, EDGE, np.roll(hidden, 1, axis=0))
 
 
-def _count(variables: Variables, observed: Observed, hidden: Ints) -> Emissions:
-    return Emissions.count(observed, hidden, len(variables.concepts), len(variables.words))
+def _element_events(hidden: Ints, observed: Observed) -> Table:
+    return np.column_stack([hidden[:, 1], _before(hidden, observed)[:, 1], hidden[:, 0]])

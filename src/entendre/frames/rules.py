@@ -40,8 +40,12 @@ class RulesComposer(Struct, tag="rules", dict=True):
         composer.rules = [structs.replace(block, file=PurePath(block.file).name) for block in domain.rules]
         return composer
 
-    def compose(self, readings: Sequence[Result | Record], n: int) -> list[Proposals]:
-        """Each reading's trees. Rules give one answer, however many are asked for."""
+    def compose(self, turns: Sequence[Sequence[Result]], n: int) -> list[Proposals]:
+        """The trees of each reading of each turn. Rules give one answer, however many are asked for."""
+        return [[(1.0, frames)] for frames in self.trees([reading for readings in turns for reading in readings])]
+
+    def trees(self, readings: Sequence[Result | Record]) -> list[list[Frame]]:
+        """What the units and the rules make of each reading's segments."""
         graphs = [
             Graph(stretches) if turn.intent is None else self._units.evoke(stretches, turn.intent or None)
             for turn, stretches in zip(readings, cut(readings), strict=True)
@@ -54,7 +58,7 @@ class RulesComposer(Struct, tag="rules", dict=True):
                 restore_links(graph, self._links)
             if graph.intent is not None and graph.intent not in self.frames:
                 _hold_roots(graph)
-        return [[(1.0, graph.trees())] for graph in graphs]
+        return [graph.trees() for graph in graphs]
 
     @cached_property
     def program(self) -> Program:

@@ -5,8 +5,9 @@ branches' frames and their elements. Such a pair recombines, seen or not, when i
 interleave into branches whose every step was seen in training.
 """
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from entendre.errors import EntendreError
 from entendre.frames.projection import Branches
 from entendre.frames.recomposition import Projected
 from entendre.frames.stretches import Stretch
-from entendre.maths.arrays import Ints, Table, check_range, check_shape, require
+from entendre.maths.arrays import Ints, Longs, check_range, check_shape, offsets_of, require
 
 EDGE = -2  # the value of any variable before the first stretch
 NULL = 0  # the concept of words between segments
@@ -29,7 +30,17 @@ class Observed(NamedTuple):
 
     concepts: Ints  # a row for each stretch: the concept, the one before
     words: Ints  # a row for each word: the word, the one before, the concept
-    stretch_of: Ints  # for each word
+    first: Ints  # where each stretch's words start, and where the last one's end
+
+
+class Habits(NamedTuple):
+    """What training saw together, for compiled code."""
+
+    pairs: Ints
+    seconds: int  # how many classes the second variable has
+    first_seen: Ints  # by concept, the unknown one last: where its row of `seen` starts
+    seen: Ints  # classes of the second variable
+    intents: Longs  # by class of the first variable, a bit for each intent
 
 
 class Variables(Struct, dict=True):
@@ -46,7 +57,7 @@ class Variables(Struct, dict=True):
 
     def __post_init__(self) -> None:
         seconds = len(self.second or self.first)
-        require(self.concepts and 0 < len(self.first) <= limits.BRANCH_CLASSES, "branch classes")
+        require(self.concepts and self.first and max(len(self.first), seconds) <= limits.BRANCH_CLASSES, "classes")
         for table, left, right in (
             (self.pairs, len(self.first), seconds),
             (self.with_concept, len(self.concepts), seconds),
@@ -55,31 +66,41 @@ class Variables(Struct, dict=True):
             check_shape("branch classes", table, None, 2)
             check_range("branch classes", table[:, 0], 0, left)
             check_range("branch classes", table[:, 1], 0, right)
-        require(len(self.pairs), "branch classes")
-        require(all(each and all(each) for found in self.branches for each in found), "branches")
+        require(len(self.pairs) and len(self.intents) <= len(self.with_intent), "branch classes")
+        require((np.diff(self.pairs[:, 0].astype(np.int64) * seconds + self.pairs[:, 1]) > 0).all(), "branch classes")
+        for branch in (branch for each in (*self.first, *self.second) for branch in each):
+            require(len(branch) <= 2 * limits.DEPTH and all(branch), "branches")
+        require(all(branch for each in self.first for branch in each), "branches")
 
     @cached_property
-    def branches(self) -> list[Branches]:
-        """Of each pair."""
-        if not self.second:
-            return [tuple(map(tuple, self.first[first])) for first in self.pairs[:, 0]]
-        return [interleave(self.first[first], self.second[second]) or () for first, second in self.pairs.tolist()]
+    def branches(self) -> Callable[[int], Branches]:
+        """A pair's branches, by its number."""
+
+        def of(pair: int) -> Branches:
+            first, second = self.pairs[pair]
+            if not self.second:
+                return tuple(map(tuple, self.first[first]))
+            return interleave(self.first[first], self.second[second]) or ()
+
+        return cache(of)
 
     def observe(self, turns: Iterable[Sequence[Stretch]]) -> Observed:
         """The words and concepts of these turns."""
         word_ids, concept_ids = self._ids[:2]
-        concepts: list[tuple[int, int]] = []
-        words: list[tuple[int, int, int, int]] = []
+        concepts: list[int] = []
+        words: list[int] = []
+        first = [0]
         for stretches in turns:
             concept = word = EDGE
             for stretch in stretches:
                 before, concept = concept, concept_ids.get(_concept(stretch), len(self.concepts))
                 for spoken in stretch.words:
                     last, word = word, word_ids.get(spoken.folded, len(self.words))
-                    words.append((word, last, concept, len(concepts)))
-                concepts.append((concept, before))
-        table = np.array(words, np.int32).reshape(-1, 4)
-        return Observed(np.array(concepts, np.int32), table[:, :3], table[:, 3])
+                    words += word, last, concept
+                concepts += concept, before
+                first.append(len(words) // 3)
+        by_stretch, by_word = np.array(concepts, np.int32).reshape(-1, 2), np.array(words, np.int32).reshape(-1, 3)
+        return Observed(by_stretch, by_word, np.array(first, np.int32))
 
     def hidden(self, classes: Iterable[Branches]) -> Ints:
         """A row of (first, second) for each stretch's branches."""
@@ -88,28 +109,19 @@ class Variables(Struct, dict=True):
         rows = [(firsts.get(one, len(firsts) + 1), seconds.get(other, len(seconds) + 1)) for one, other in split]
         return np.array(rows, np.int32).reshape(-1, 2)
 
-    def allowed(self, concepts: Table, intent: str | None) -> Table:
-        """[stretch, pair]: whether its elements were seen with the concept, and its frames with the intent.
+    @cached_property
+    def intent_ids(self) -> dict[str | None, int]:
+        """The number of each intent."""
+        return {intent: at for at, intent in enumerate(self.intents)}
 
-        A concept that this leaves no pair is read as `null`, and failing that as anything.
-        """
-        by_concept, by_intent = self._masks
-        possible = by_intent.get(intent, np.ones(len(self.pairs), bool))
-        allowed: Table = by_concept[concepts] & possible
-        for fallback in (by_concept[NULL] & possible, True):
-            allowed[~allowed.any(axis=1)] = fallback
-        return allowed
-
-    def strangers(self) -> Table:
-        """[first, first]: whether no intent was seen with both classes."""
-        seen = self._intents().astype(np.float32)
-        apart: Table = seen.T @ seen == 0
-        return apart
-
-    def _intents(self) -> Table:
-        seen = np.zeros((len(self.intents), len(self.first)), bool)
-        seen[tuple(self.with_intent.T)] = True
-        return seen
+    def habits(self) -> Habits:
+        """What was seen with what."""
+        concepts, seconds = self.with_concept[self.with_concept[:, 0].argsort()].T
+        intents, firsts = self.with_intent.T
+        bits = np.zeros((len(self.first), len(self.intents) // 64 + 1), np.int64)
+        np.bitwise_or.at(bits, (firsts, intents // 64), np.int64(1) << intents.astype(np.int64) % 64)
+        rows = offsets_of(np.bincount(concepts, minlength=len(self.concepts) + 1))
+        return Habits(self.pairs, len(self.second or self.first), rows, seconds.copy(), bits)
 
     @cached_property
     def _ids(self) -> tuple[dict[str, int], dict[str, int], dict[Branches, int], dict[Branches, int]]:
@@ -119,13 +131,6 @@ class Variables(Struct, dict=True):
         )
         words, concepts = ({name: at for at, name in enumerate(names)} for names in (self.words, self.concepts))
         return words, concepts, first, second
-
-    @cached_property
-    def _masks(self) -> tuple[Table, dict[str | None, Table]]:
-        concepts = np.zeros((len(self.concepts) + 1, len(self.second or self.first)), bool)
-        concepts[tuple(self.with_concept.T)] = True
-        by_intent = np.ascontiguousarray(self._intents()[:, self.pairs[:, 0]])
-        return np.ascontiguousarray(concepts[:, self.pairs[:, 1]]), dict(zip(self.intents, by_intent, strict=True))
 
 
 def learn_variables(turns: Sequence[Projected], *, split: bool) -> Variables:
@@ -150,14 +155,7 @@ def learn_variables(turns: Sequence[Projected], *, split: bool) -> Variables:
             f"the trees have more than {limits.BRANCH_CLASSES:,} kinds of branch, the limit of the Bayesian "
             "networks; use the learned composer"
         )
-    pairs = [(index, index) for index in range(len(firsts))]
-    if split:
-        joined = (
-            (first, second, interleave(frames, elements))
-            for frames, first in firsts.items()
-            for elements, second in seconds.items()
-        )
-        pairs = [(one, other) for one, other, found in joined if found is not None and steps.issuperset(_steps(found))]
+    pairs = list(_recombined(firsts, seconds, steps)) if split else [(index, index) for index in range(len(firsts))]
     return Variables(
         list(words),
         list(concepts),
@@ -180,6 +178,29 @@ def interleave(frames: Sequence[Sequence[str]], elements: Sequence[Sequence[str]
         branch[::2], branch[1::2] = upper, lower
         branches.append(tuple(branch))
     return tuple(branches)
+
+
+def _recombined(
+    firsts: dict[Branches, int], seconds: dict[Branches, int], steps: set[tuple[int, str, str]]
+) -> Iterator[tuple[int, int]]:
+    """The pairs whose every step was seen. Classes are indexed by their last step, so that few pairs are tried."""
+    ending: defaultdict[tuple[int, ...], defaultdict[str, list[Branches]]] = defaultdict(lambda: defaultdict(list))
+    for elements in seconds:
+        shape = (len(elements), len(elements[0])) if elements else ()
+        ending[shape][elements[0][-1] if elements and elements[0] else ""].append(elements)
+    following: defaultdict[str, list[str]] = defaultdict(list)
+    for side, step, after in steps:
+        if side == 0 and after:
+            following[step].append(after)
+    for frames, first in firsts.items():
+        tried = [] if frames else list(ending[()][""])
+        for depth in (len(frames[0]), len(frames[0]) - 1) if frames else ():
+            by_last = ending[len(frames), depth]
+            lasts = following[frames[0][depth - 1]] if depth else [""]
+            tried += [elements for last in lasts for elements in by_last.get(last, ())]
+        for elements in tried:
+            if (branches := interleave(frames, elements)) is not None and steps.issuperset(_steps(branches)):
+                yield first, seconds[elements]
 
 
 def _split(branches: Branches, split: bool) -> tuple[Branches, Branches]:

@@ -17,11 +17,9 @@ are stored in runs sorted by it, so that two look-ups a node score every label a
     model = estimate(words, np.column_stack([previous_words, concepts]), size=vocabulary)
     log_probabilities(model, words, parents)            # from Python: one score a row
     log_probabilities(model, words, parents, width=k)   # k scores a row: its label, the next, and so on
-    work = np.empty((len(model.nodes), k), np.float32)  # from a kernel: allocate once,
-    add_log_scores(model, word, parents, work, out)     # then out[j] += log P(word | parents, label + j)
+    probabilities(model, queries, chosen)               # from a kernel: a score for each chosen label
 """
 
-import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
@@ -40,6 +38,8 @@ from entendre.maths.arrays import (
     require,
 )
 from entendre.maths.compiled import kernel, leaf
+from entendre.maths.lanes import prefetch
+from entendre.maths.scratch import Scratch, take
 
 Smoothing = Literal["witten-bell", "kneser-ney"]
 
@@ -48,6 +48,13 @@ MOST_PARENTS = 8
 _SALTS = np.random.PCG64(0).random_raw(MOST_PARENTS + 2) | np.uint64(1)
 _NODE, _CHILD = MOST_PARENTS, MOST_PARENTS + 1
 _ONE, _HALF = np.uint64(1), np.uint64(32)
+_LEAST = np.float32(1e-37)  # No estimate is this small. It keeps logarithms finite whatever a file holds.
+# A context's run of λ, or its child's of f, that one row of queries needs at one node; `offset` is the row's label.
+_RUN = np.dtype(
+    [("key", "u8"), ("low", "u4"), ("high", "u4"), ("row", "i4"), ("offset", "i4")]
+    + [(name, "i2") for name in ("node", "of_child", "labelled")],
+    align=True,
+)
 _FALLBACK_DISCOUNTS = np.array([0.5, 1.0, 1.5])
 
 
@@ -117,7 +124,7 @@ def check_ngrams(model: NGrams, parents: int) -> None:
     """Refuse a stored model that would lead compiled code outside its arrays, given this many parents."""
     require(model.size > 0 and -1 <= model.label < parents and model.size < 1 << 31, "n-gram sizes")
     check_shape("n-gram nodes", model.nodes, None)
-    require(len(model.nodes) and (model.nodes >> parents == 0).all(), "n-gram nodes")
+    require(0 < len(model.nodes) <= 1 << parents and (model.nodes >> parents == 0).all(), "n-gram nodes")
     check_shape("n-gram backoff", model.mixture, len(model.nodes), len(model.nodes))
     check_shape("n-gram keys", model.keys, None)
     check_shape("n-gram labels", model.labels, None)
@@ -130,100 +137,130 @@ def check_ngrams(model: NGrams, parents: int) -> None:
 
 def log_probabilities(model: NGrams, children: Table, parents: Table, width: int | None = None) -> Floats:
     """log P(child | parents) for each row; with `width`, for that many labels from the row's own."""
-    scores = np.zeros((len(children), 1 if width is None else width), np.float32)
-    _score_rows(model, np.array(children, np.int32), np.array(parents, np.int32, order="C"), scores)
+    queries = np.ascontiguousarray(np.column_stack([children, parents]), np.int32)
+    scores: Floats = np.log(probabilities(model, queries, np.arange(width or 1, dtype=np.int32)))
     return scores[:, 0] if width is None else scores
 
 
-@leaf
-def fill(model: NGrams, child: int, parents: Ints, work: Floats, chosen: Ints | None = None) -> None:
-    """Set `work[-1, j]` to P(child | parents), with j added to the label. `work` has a row for each node.
-
-    To score only some labels, list them in `chosen`, ascending: then `chosen[j]` is added instead.
-    """
-    size, label, nodes, mixture, buckets, keys, first, labels, weights = model
-    # Along a single path, each node needs only the one before, so all work in the last row.
-    single = True
-    for node in range(1, len(nodes)):
-        single &= mixture[node, node - 1] == 1
-    for node in range(len(nodes)):
-        row = work[len(nodes) - 1 if single else node]
-        if node == 0 or not single:
-            for place in range(len(row)):
-                row[place] = 0.0 if node else 1.0 / size
-            for lower in range(node):
-                share = mixture[node, lower]
-                if share > 0:
-                    for place in range(len(row)):
-                        row[place] += share * work[lower, place]
-
-        key = np.uint64(node + 1) * _SALTS[_NODE]
-        for column in range(len(parents)):
-            if nodes[node] >> column & 1 and column != label:
-                key += np.uint64(parents[column] + 1) * _SALTS[column]
-        # The context's run multiplies by λ, and then the child's adds f. Helpers would cost a call each.
-        for adding in range(2):
-            low, high = _run(buckets, keys, first, key + np.uint64(adding * (child + 1)) * _SALTS[_CHILD])
-            if low == high:
-                break
-            if label < 0 or not nodes[node] >> label & 1:
-                weight = weights[low]
-                for place in range(len(row)):
-                    row[place] = _update(row[place], weight, adding)
-            elif chosen is None:
-                for item in range(_seek(labels, low, high, parents[label]), high):
-                    place = labels[item] - parents[label]
-                    if place >= len(row):
-                        break
-                    if place >= 0:
-                        row[place] = _update(row[place], weights[item], adding)
-            elif high - low < np.uint64(len(row)):
-                for item in range(low, high):
-                    at = _seek(chosen, np.uint64(0), np.uint64(len(row)), labels[item] - parents[label])
-                    if chosen[at] == labels[item] - parents[label]:
-                        row[at] = _update(row[at], weights[item], adding)
-            else:
-                for place in range(len(row)):
-                    wanted = parents[label] + chosen[place]
-                    at = low + np.uint32(wanted - labels[low])  # right at once in a run without gaps
-                    if at >= high or labels[at] != wanted:
-                        at = _seek(labels, low, high, wanted)
-                    if labels[at] == wanted:
-                        row[place] = _update(row[place], weights[at], adding)
-
-
-@leaf
-def add_log_scores(model: NGrams, child: int, parents: Ints, work: Floats, out: Floats) -> None:
-    """Add log P(child | parents), with j added to the label, to `out[j]`. `work` is (nodes, len(out))."""
-    fill(model, child, parents, work)
-    for place in range(len(out)):
-        out[place] += math.log(work[len(model.nodes) - 1, place])
-
-
 @kernel
-def _score_rows(model: NGrams, children: Ints, parents: Ints, scores: Floats) -> None:
-    work = np.empty((len(model.nodes), scores.shape[1]), np.float32)
-    for row in range(len(children)):
-        add_log_scores(model, children[row], parents[row], work, scores[row])
+def probabilities(model: NGrams, queries: Ints, chosen: Ints, scratch: Scratch | None = None) -> Floats:
+    """[i, j]: P(child | parents) for the row `queries[i]` of a child and its parents, `chosen[j]` added to the label.
+
+    `chosen` ascends. What a row has in common with the one before is not looked up again, so keep like rows together.
+    """
+    found: Floats = take(scratch, (len(queries), len(chosen)), np.float32)
+    runs = take(scratch, 2 * len(model.nodes) * len(queries), _RUN)
+    runs = runs[: _plan(model, queries, runs, take(scratch, len(model.nodes), np.uint64))]
+    _locate(model, runs)
+    _combine(model, runs, chosen, take(scratch, (2 * len(model.nodes), len(chosen)), np.float32), found)
+    return found
 
 
 @leaf
-def _run(buckets: Ints, keys: Keys, first: Ints, key: np.uint64) -> tuple[np.uint64, np.uint64]:
-    bucket = (key >> _HALF) * np.uint64(len(keys) + 1) >> _HALF
-    for index in range(np.uint64(buckets[bucket]), np.uint64(buckets[bucket + _ONE])):
-        if keys[index] == key:
-            return np.uint64(first[index]), np.uint64(first[index + _ONE])
-    return _ONE, _ONE
+def _plan(model: NGrams, queries: Ints, runs: Table, contexts: Keys) -> int:
+    """List the runs that the queries need, and count them. `contexts` keeps each node's last."""
+    count = 0
+    for row in range(len(queries)):
+        for node in range(len(model.nodes)):
+            key, labelled, offset = np.uint64(node + 1) * _SALTS[_NODE], False, 0
+            for column in range(queries.shape[1] - 1):
+                if model.nodes[node] >> column & 1 and column == model.label:
+                    labelled, offset = True, queries[row, 1 + column]
+                elif model.nodes[node] >> column & 1:
+                    key += np.uint64(queries[row, 1 + column] + 1) * _SALTS[column]
+            context = key + np.uint64(offset) * _SALTS[max(model.label, 0)]
+            same = row > 0 and context == contexts[node]
+            contexts[node] = context
+            for of_child in range(same + (same and queries[row, 0] == queries[row - 1, 0]), 2):
+                run = runs[count]
+                run.key = key + np.uint64(of_child * (queries[row, 0] + 1)) * _SALTS[_CHILD]
+                run.row, run.node, run.of_child, run.labelled, run.offset = row, node, of_child, labelled, offset
+                count += 1
+    return count
 
 
 @leaf
-def _update(probability: np.float32, weight: np.float32, adding: int) -> np.float32:
-    return probability + weight if adding else probability * weight
+def _locate(model: NGrams, runs: Table) -> None:
+    """Find the runs. Each step misses the cache, so all runs take it before the next, and their waits overlap."""
+    _, _, _, _, buckets, keys, first, labels, weights = model
+    for index in range(len(runs)):
+        run = runs[index]
+        bucket = (run.key >> _HALF) * np.uint64(len(keys) + 1) >> _HALF
+        run.low, run.high = buckets[bucket], buckets[bucket + _ONE]
+        prefetch(keys[:, None], run.low, 0)
+        prefetch(first[:, None], run.low, 0)
+    for index in range(len(runs)):
+        run = runs[index]
+        low, high, run.low, run.high = run.low, run.high, 0, 0
+        for at in range(low, high):
+            if keys[at] == run.key:
+                run.low, run.high = first[at], first[at + 1]
+                prefetch(labels[:, None], run.low, 0)
+                prefetch(weights[:, None], run.low, 0)
+                break
+
+
+@leaf
+def _combine(model: NGrams, runs: Table, chosen: Ints, work: Floats, found: Floats) -> None:
+    """`work` has a row of P for each node, and then one of λ."""
+    size, _, nodes, mixture, _, _, _, labels, weights = model
+    count, width, done = len(nodes), len(chosen), 0
+    for row in range(len(found) if width else 0):
+        while done < len(runs) and runs[done].row == row:
+            run = runs[done]
+            done += 1
+            node, low, high = np.uint64(run.node), np.uint64(run.low), np.uint64(run.high)
+            scale = np.uint64(count) + node
+            common = np.float32(1 - run.of_child) if run.labelled or low == high else weights[low]
+            if run.of_child:
+                uniform = np.float32(0 if node else 1 / size)
+                for place in range(width):
+                    work[node, place] = common + uniform * work[scale, place]
+                for lower in range(node):
+                    share = mixture[node, lower]
+                    for place in range(width if share > 0 else 0):
+                        work[node, place] += share * work[lower, place] * work[scale, place]
+            else:
+                for place in range(width):
+                    work[scale, place] = common
+            if run.labelled and low < high:
+                target = node if run.of_child else scale
+                _spread(labels, weights, low, high, chosen, run.offset, work, target, np.float32(run.of_child))
+        for place in range(width):
+            found[row, place] = max(work[count - 1, place], _LEAST)
+
+
+@leaf
+def _spread(
+    labels: Ints,
+    weights: Floats,
+    low: np.uint64,
+    high: np.uint64,
+    chosen: Ints,
+    offset: int,
+    work: Floats,
+    row: np.uint64,
+    kept: np.float32,
+) -> None:
+    """Add a run's weights to `kept` times what `work[row]` holds, at the labels chosen. The shorter list leads."""
+    if high - low < np.uint64(len(chosen)):
+        for item in range(low, high):
+            at = _seek(chosen, np.uint64(0), np.uint64(len(chosen)), labels[item] - offset)
+            if chosen[at] == labels[item] - offset:
+                work[row, at] = kept * work[row, at] + weights[item]
+    else:
+        for place in range(len(chosen)):
+            at = _seek(labels, low, high, offset + chosen[place])
+            if labels[at] == offset + chosen[place]:
+                work[row, place] = kept * work[row, place] + weights[at]
 
 
 @leaf
 def _seek(items: Ints, low: np.uint64, high: np.uint64, wanted: int) -> np.uint64:
-    """The index of the last item that is not above `wanted`, or else `low`. The search does not branch."""
+    """The index of the last item that is not above `wanted`, or else `low`. The search itself does not branch."""
+    guess = low + np.uint32(wanted - items[low])  # right in a run without gaps
+    if guess < high and items[guess] == wanted:
+        return guess
     size = high - low
     while size > _ONE:
         half = size >> _ONE

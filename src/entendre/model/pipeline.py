@@ -10,7 +10,6 @@ from entendre.dialogue import Dialogue
 from entendre.dictionary.call import Call
 from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.learned.engine import LearnedEngine
-from entendre.engines.paths import read_paths
 from entendre.engines.stochastic import StochasticEngine
 from entendre.engines.turn import Readings, Turn
 from entendre.frames.composers import Composer
@@ -75,10 +74,7 @@ class Pipeline(Struct, dict=True):
         """Each turn's distinct readings, uncalibrated and best first. There is always one."""
         dictionary, dialogue, engine = self.dictionary, self.dialogue, self.engine
         asked = n if n == 1 else n + (1 if self._all_plain else 2)  # Some will mean the same.
-        if isinstance(engine, LearnedEngine):
-            found = engine.read(turns, dictionary, asked)
-        else:
-            found = read_paths(engine, turns, dictionary, asked)
+        found = engine.read(turns, dictionary, asked)
         for index, readings in enumerate(found):
             turn = turns[index]
             call, run = turn.call, readings.in_scope
@@ -126,7 +122,7 @@ class Pipeline(Struct, dict=True):
             composed = composer.read(given, self.dictionary, n)
             forests = iter([[(one.confidence, one.frames) for one in run.in_scope] for run in composed])
         else:
-            forests = iter(composer.compose([reading for _, reading in flat], n))
+            forests = iter(composer.compose([readings.in_scope for _, readings in meant], n))
         for _, readings in meant:
             trees = [one for reading in readings.in_scope for one in _with_trees(reading, next(forests))]
             readings.in_scope = distinct(trees)[:n] if len(trees) > 1 else trees

@@ -75,7 +75,10 @@ def table2(
     for done, (name, options) in enumerate(TABLE_2.items()):
         progress(_STEP, done, len(TABLE_2))
         engine = train_stochastic(aligned, dictionary, domain, options)
-        results = [readings[0] for readings in engine.read(turns, dictionary, 1)]
+        results = [
+            readings.in_scope[0] if readings.in_scope else Result(text=turn.text)
+            for turn, readings in zip(turns, engine.read(turns, dictionary, 1), strict=True)
+        ]
         rows.append(Row(name, engine.concept_count, _errors(references, results)))
     progress(_STEP, len(TABLE_2), len(TABLE_2))
     corpus = Corpus(records=examples, domain=domain)

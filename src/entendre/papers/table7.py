@@ -121,7 +121,7 @@ def _composed(composer: Composer, results: Sequence[Result]) -> list[Result]:
     readings = [replace(result, intent=UNSET, frames=[]) for result in results]
     return [
         replace(reading, intent=frames[0].name if frames else None, frames=frames)
-        for reading, [(_, frames)] in zip(readings, composer.compose(readings, 1), strict=True)
+        for reading, [(_, frames)] in zip(readings, composer.compose([[each] for each in readings], 1), strict=True)
     ]
 
 

@@ -7,6 +7,7 @@ from collections import defaultdict
 from functools import cache
 
 import pytest
+from numba import njit
 
 from entendre.dictionary.dictionary import learn_dictionary
 from entendre.domain import Attribute, Domain, Entry
@@ -16,11 +17,23 @@ from entendre.engines.stochastic.decoding import decode
 from entendre.engines.stochastic.tokens import BOUNDARY, UNKNOWN
 from entendre.maths.decoder import ANY_WIDTH, NO_BEAM
 from entendre.maths.ngrams import log_probabilities
+from entendre.maths.scratch import close, open_scratch
 from entendre.records import Record, Segment
-from entendre.words.tokeniser import tokenise
 
 WORDS = ["ka", "lo", "mi", "nu", "two"]
 DOMAIN = Domain(attributes={"x": Attribute(values=[Entry("ka lo"), Entry("mi")], open=True)})
+
+
+@njit
+def decoded(model, tokens, first_word, first_topic, floor):
+    """Topic 1, with every concept tried and no beam."""
+    scratch = open_scratch()
+    likelihood, wholes, found = decode(
+        model, tokens, first_word, -1, 1, first_topic, 100, NO_BEAM, ANY_WIDTH, 30, floor, scratch
+    )
+    kept = likelihood, wholes.copy(), found.copy()
+    close(scratch)
+    return kept
 
 
 def random_records(seed):
@@ -88,15 +101,15 @@ def test_likelihood_and_probabilities_match_enumeration(null, text):
     dictionary = learn_dictionary(DOMAIN, records, "en")
     engine = train_stochastic(records, dictionary, DOMAIN, Options(null=null))
     vocabulary = engine.vocabulary
-    tokens = vocabulary.tokens(text, tokenise([text]).table, dictionary)
-    arguments = (vocabulary.first_word, -1, 1, vocabulary.size + 1, 100, NO_BEAM, ANY_WIDTH, 30, -math.inf)
-    likelihood, wholes, found = decode(engine.model, tokens, *arguments)
+    tokens = vocabulary.tokens(text, dictionary)
+    arguments = engine.model, tokens, vocabulary.first_word, vocabulary.size
+    likelihood, wholes, found = decoded(*arguments, -math.inf)
 
     totals = enumerate_segmentations(engine, tokens, topic=1)
     total = sum(totals.values())
     assert likelihood == pytest.approx(math.log(total), abs=1e-4)
     assert len(wholes) >= 4
-    unwanted = decode(engine.model, tokens, *arguments[:-1], likelihood + 1e-3)
+    unwanted = decoded(*arguments, likelihood + 1e-3)
     assert unwanted[0] == likelihood
     assert len(unwanted[1]) == len(unwanted[2]) == 0
     for path, whole in enumerate(wholes):

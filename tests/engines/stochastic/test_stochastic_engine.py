@@ -57,7 +57,7 @@ def trained(lines, domain=None, **options):
 
     def read(text, n=1, **context):
         call = dictionary.open_call(Context(**context) if context else None)
-        readings = engine.read([Turn(text, call)], dictionary, n)[0]
+        readings = engine.read([Turn(text, call)], dictionary, n)[0].in_scope
         return readings if n > 1 else readings[0]
 
     read.engine = engine
@@ -235,9 +235,26 @@ def test_a_recognisers_paths_are_shifted_towards_what_the_domain_says():
     dictionary = learn_dictionary(Domain(), records, "fr")
     heard = hear({"nbest": [{"text": "eau revoir", "p": 0.55}, {"text": "au revoir", "p": 0.45}]}, scale=1.0, paths=2)
     engine = train_stochastic(records, dictionary, Domain(), Options())
-    weights = dict(engine.weigh_paths(Turn("eau revoir", dictionary.open_call(None), heard), dictionary))
+    [readings] = engine.read([Turn("eau revoir", dictionary.open_call(None), heard)], dictionary, 1)
+    weights = {reading.text: reading.confidence for reading in readings.in_scope}
     assert weights["au revoir"] > weights["eau revoir"]
-    assert sum(weights.values()) == pytest.approx(1)
+    assert 0.9 < sum(weights.values()) <= 1
+
+
+def test_an_out_of_scope_turn_has_one_best_reading_however_many_are_asked_for():
+    lines = [labelled("il pleut ici", None), labelled("il part ici", "go"), labelled("il reste ici", "stay")]
+    model = entendre.train(Corpus(records=[*lines * 3, lines[0]]), language="fr", engine="2+1")
+    alone, among = model.parse("il ici"), model.parse("il ici", nbest=3)
+    assert (alone.intent, alone.confidence) == (None, pytest.approx(among.confidence))
+    assert {among.intent, *(other.intent for other in among.alternatives)} == {None, "go", "stay"}
+
+
+def test_given_segments_are_not_doubted_for_how_the_engine_would_cut_the_words():
+    engine, text = hotel().engine, "Orange"
+    dictionary = learn_dictionary(HOTEL, list(map(parse_markup, LINES)), "fr")
+    turn = Turn(text, dictionary.open_call(None), segments=[Segment(attribute="city", value=text, start=0, end=6)])
+    assert hotel()(text).confidence < 0.99
+    assert [reading.confidence for reading in engine.read([turn], dictionary, 3)[0].in_scope] == [1.0]
 
 
 def test_the_question_asked_decides_a_bare_answer():
@@ -255,7 +272,7 @@ def test_one_example_is_enough_to_train(options):
     record = parse_markup("à [Lyon](city/to)")
     dictionary = learn_dictionary(Domain(), [record], "fr")
     engine = train_stochastic([record], dictionary, Domain(), options)
-    [[result]] = engine.read([Turn("à Lyon", dictionary.open_call(None))], dictionary, 1)
+    [result] = engine.read([Turn("à Lyon", dictionary.open_call(None))], dictionary, 1)[0].in_scope
     assert [(segment.value, segment.specifier) for segment in result.segments] == [("Lyon", "to")]
 
 

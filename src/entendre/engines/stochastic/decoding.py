@@ -11,49 +11,49 @@ import numpy as np
 from entendre.engines.stochastic.concepts import ConceptModel
 from entendre.engines.stochastic.layout import FIRST, LAST, arcs, choose_concepts, emissions, moves, usable
 from entendre.maths.arrays import Doubles, Ints, Table
-from entendre.maths.compiled import kernel, leaf
+from entendre.maths.compiled import leaf
 from entendre.maths.decoder import best_paths, posteriors, search
+from entendre.maths.scratch import Scratch, take
 
 # A segment of path number `path`, and the probability that this concept has exactly these words.
 FOUND = np.dtype([(name, "i4") for name in ("path", "concept", "low", "high", "start", "end")] + [("p", "f8")])
 
-BEAM, WIDTH = 12.0, 24
 
-
-@kernel
+@leaf
 def decode(
     model: ConceptModel,
     tokens: Table,
     first_word: int,
     question: int,
     topic: int,
-    topic_row: int,
+    first_topic: int,
     shortlist: int,
     beam: float,
     width: int,
     n: int,
     floor: float,
+    scratch: Scratch,
 ) -> tuple[float, Doubles, Table]:
     """log P(words | topic), the probability of each of the `n` best paths' segmentation, and FOUND rows.
 
     There is at least one token. Paths that differ only in their classes or nulls have the same segmentation.
-    No path is given if the first figure is below `floor`.
+    No path is given if the first figure is below `floor`. `first_topic` is the row of topic 0 among the votes.
     """
-    tried, named = choose_concepts(model, tokens, topic_row, shortlist)
-    tokens = usable(model.classes, tokens, first_word, tried[:named])
-    source, target, token_of = arcs(tokens)
-    emit = emissions(model, tokens, first_word, source, token_of, topic, tried, named)
-    edges = search(source, target, emit, moves(model, question, topic, tried, named), beam, width)
-    likelihood, probability, share = posteriors(edges)
-    if likelihood < floor:
-        return likelihood, np.empty(0, np.float64), np.empty(0, FOUND)
-    _, offsets, steps = best_paths(edges, n)
+    tried, named = choose_concepts(model, tokens, first_topic + topic, shortlist, scratch)
+    tokens = usable(model.classes, tokens, first_word, tried[:named], scratch)
+    source, target, token_of = arcs(tokens, scratch)
+    emit = emissions(model, tokens, first_word, source, token_of, topic, tried, named, scratch)
+    edges = search(source, target, emit, moves(model, question, topic, tried, named, scratch), beam, width, scratch)
+    likelihood, probability, share = posteriors(edges, scratch)
+    if likelihood < floor or n == 0:
+        return likelihood, take(scratch, 0, np.float64), take(scratch, 0, FOUND)
+    _, offsets, steps = best_paths(edges, n, scratch)
 
-    wholes = np.empty(len(offsets) - 1, np.float64)
-    found = np.empty(len(steps), FOUND)
-    segments = np.empty(tokens[len(tokens) - 1].high, FOUND)
-    segment_at = np.empty(len(segments), np.int32)
-    mass = np.empty((edges[len(edges) - 1].target + 1 if len(edges) else 1, 2), np.float64)
+    wholes = take(scratch, len(offsets) - 1, np.float64)
+    found = take(scratch, len(steps), FOUND)
+    segments = take(scratch, tokens[len(tokens) - 1].high, FOUND)
+    segment_at = take(scratch, len(segments), np.int32)
+    mass = take(scratch, (edges[len(edges) - 1].target + 1 if len(edges) else 1, 2), np.float64)
     count = 0
     for path in range(len(wholes)):
         size = _segments(edges, steps[offsets[path] : offsets[path + 1]], tokens, token_of, len(tried), segments)

@@ -3,42 +3,38 @@
 import math
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from typing import NamedTuple
+from functools import cached_property
+from operator import itemgetter
+from typing import Any
 
-from msgspec import UNSET, Struct
+import numpy as np
+from msgspec import Struct
 
+from entendre.dictionary.call import Call
 from entendre.dictionary.dictionary import Dictionary
-from entendre.domain import Domain
-from entendre.engines.stochastic.concepts import Concept, ConceptModel, check_concepts, learn_concepts
-from entendre.engines.stochastic.decoding import BEAM, WIDTH, decode
-from entendre.engines.stochastic.normalisation import Normaliser, learn_normaliser
+from entendre.engines.stochastic.concepts import Concept, ConceptModel, check_concepts
+from entendre.engines.stochastic.normalisation import Normaliser
 from entendre.engines.stochastic.options import Options
-from entendre.engines.stochastic.specifiers import Specifiers, learn_specifiers
-from entendre.engines.stochastic.stretches import prepare
+from entendre.engines.stochastic.search import PATHS_A_READING, Path, Span, Tables, best_topic_score, search
+from entendre.engines.stochastic.specifiers import Specifiers
 from entendre.engines.stochastic.tokens import Vocabulary
-from entendre.engines.stochastic.topics import Topic, TopicModel, learn_topics
+from entendre.engines.stochastic.topics import TopicModel, Unsaid
 from entendre.engines.stochastic.trees import ROOT, rebuild
-from entendre.engines.turn import Turn
+from entendre.engines.turn import Readings, Turn
 from entendre.maths.arrays import Table
-from entendre.progress import Progress, silent
-from entendre.records import Frame, Record, Result, Segment, flat_frame
-from entendre.words.tokeniser import tokenise
+from entendre.maths.held import hold
+from entendre.records import Result, Segment, flat_frame
+from entendre.words.tokeniser import split
 
-_TOPICS, _TOPIC_BEAM = 3, 4.0  # how many topics are decoded, and how far below the best they may rank
 _DOMAIN_WEIGHT, _WORD_BONUS = 0.3, 2.0  # in rescoring a recogniser; the bonus keeps long paths in the race
-_PATHS_A_READING = 4  # paths repeat a meaning, by way of a class or of other bounds
-
-_Span = tuple[int, int, int, int, int]  # concept, low, high, start, end
-_Path = tuple[_Span, ...]
+_WEIGHT = itemgetter(0)
 
 
-class _Decoded(NamedTuple):
-    """One topic's best segmentations, each with its probability given the topic."""
+class _Near(Struct, gc=False):
+    """A topic near the best: its probability, and that of each span under it."""
 
-    topic: Topic
-    score: float
-    paths: list[tuple[_Path, float]]
-    spans: dict[_Span, float]
+    share: float
+    spans: dict[Span, float]
 
 
 class StochasticEngine(Struct, tag="2+1", dict=True):
@@ -62,181 +58,130 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
         """The intents of the examples."""
         return list(dict.fromkeys(topic.intent for topic in self.topics.topics if topic.intent))
 
-    def read(self, turns: Sequence[Turn], dictionary: Dictionary, n: int) -> list[list[Result]]:
-        """Up to `n` readings of each turn, best first."""
-        first, words, _ = tokenise([turn.text for turn in turns])
-        bounds = first.tolist()
+    def read(self, turns: Sequence[Turn], dictionary: Dictionary, n: int) -> list[Readings]:
+        """Each turn's readings, best first: up to `n` of its text, or of each of a recogniser's paths."""
         return [
-            self._read(turn, words[bounds[index] : bounds[index + 1]], dictionary, n)
-            for index, turn in enumerate(turns)
+            Readings(
+                self._read_heard(turn, dictionary, n) if turn.heard else self._read(turn.text, turn, dictionary, n)
+            )
+            for turn in turns
         ]
 
-    def weigh_paths(self, turn: Turn, dictionary: Dictionary) -> list[tuple[str, float]]:
-        """The texts to read, with the recogniser's probabilities shifted towards what this domain says."""
-        if turn.heard is None or len(turn.heard.paths) == 1 or len(self.topics.topics) == 1:
-            return turn.heard.paths if turn.heard else [(turn.text, 1.0)]
-        paths, question = turn.heard.paths, self.topics.question(turn.call.context)
-        scores = []
-        for text, _ in paths:
-            tokens = self.vocabulary.tokens(text, tokenise([text]).table, dictionary)
-            [(_, score)] = self.topics.rank(tokens, self.vocabulary.first_word, question, None, 1)
-            scores.append(_DOMAIN_WEIGHT * (score + _WORD_BONUS * (tokens["high"][-1] if len(tokens) else 0)))
+    def weigh_paths(self, paths: list[tuple[str, float]], call: Call, dictionary: Dictionary) -> list[float]:
+        """The share of each of a recogniser's paths, shifted towards what this domain says."""
+        scores = [0.0] * len(paths)
+        question = self.topics.question(call.context)
+        for index, (text, _) in enumerate(paths if len(paths) > 1 and len(self.topics.topics) > 1 else ()):
+            tokens = self.vocabulary.tokens(text, dictionary)
+            score = best_topic_score(self._held, tokens, self.topics.prior, question)
+            scores[index] = _DOMAIN_WEIGHT * (score + _WORD_BONUS * (tokens["high"][-1] if len(tokens) else 0))
         weights = [p * math.exp(score - max(scores)) for (_, p), score in zip(paths, scores, strict=True)]
-        scale = sum(p for _, p in paths) / (sum(weights) or 1.0)
-        return [(text, weight * scale) for (text, _), weight in zip(paths, weights, strict=True)]
+        return [weight / (sum(weights) or 1.0) for weight in weights]
 
-    def _read(self, turn: Turn, words: Table, dictionary: Dictionary, n: int) -> list[Result]:
-        context = turn.call.context
-        tokens = self.vocabulary.tokens(turn.text, words, dictionary, turn.call)
-        question = self.topics.question(context)
-        allowed = context.intents if context else None
-        ranked = self.topics.rank(tokens, self.vocabulary.first_word, question, allowed, max(_TOPICS, n))
-        # Topics beyond the beam only lengthen an n-best list, so the best reading does not depend on n.
-        floor = ranked[0][1] - _TOPIC_BEAM
-        near = [self._decode(tokens, question, *topic, n) for topic in ranked[:_TOPICS] if topic[1] >= floor]
-        top = max([found.score for found in near])
-        total = top + math.log(sum([math.exp(found.score - top) for found in near]))
-        weighted = [(math.exp(found.score - total), found) for found in near]
+    @cached_property
+    def _held(self) -> Any:
+        topics, vocabulary = self.topics, self.vocabulary
+        silent = np.array([topics.has_intents and topic.intent is None for topic in topics.topics])
+        sizes = vocabulary.first_word, vocabulary.size, self.options.shortlist
+        return hold(Tables(self.model, topics.words, topics.asked, silent, *sizes))
 
-        def reading(share: float, topic: Topic, path: _Path, probability: float) -> Result:
-            result = self._reading(turn, tokens, question, topic, path, weighted, dictionary)
-            result.confidence *= min(share * probability, 1.0)
-            if allowed is not None and result.intent and result.intent not in allowed:
-                result.intent = None
-            result.frames = self._frames(result, dictionary)
+    def _read_heard(self, turn: Turn, dictionary: Dictionary, n: int) -> list[Result]:
+        paths = turn.heard.paths if turn.heard else []
+        results = []
+        for (text, _), share in zip(paths, self.weigh_paths(paths, turn.call, dictionary), strict=True):
+            for result in self._read(text, turn, dictionary, n):
+                result.confidence *= share
+                results.append(result)
+        return results
+
+    def _read(self, text: str, turn: Turn, dictionary: Dictionary, n: int) -> list[Result]:
+        """The readings of one text. A text without words has none."""
+        call = turn.call
+        tokens = self.vocabulary.tokens(text, dictionary, call)
+        if not len(tokens) and not split(text):
+            return []
+        question, prior = self.topics.question(call.context), self.topics.prior_given(call.context)
+        paths, count, spans = search(self._held, tokens, prior, question, n, turn.segments is None)
+
+        firsts = {path[2]: path for path in reversed(paths[:count])}.values()  # of each near topic
+        top = max(firsts, key=_WEIGHT)
+        total = top[1] + math.log(sum([math.exp(path[1] - top[1]) for path in firsts]))
+        near = {topic: _Near(math.exp(score - total), dict(spans[low:high])) for _, score, topic, low, high in firsts}
+
+        def reading(path: Path) -> Result:
+            weight, _, topic, low, high = path
+            result = self._reading(text, turn, tokens, question, topic, spans[low:high], near, dictionary)
+            result.confidence *= math.exp(min(weight - total, 0.0))
             return result
 
-        share, found = max(weighted, key=lambda item: item[0] * item[1].paths[0][1])
-        best = reading(share, found.topic, *found.paths[0])
+        best = reading(top)
         if n == 1:
             return [best]
-        most = _PATHS_A_READING * n
-        candidates: list[tuple[float, Topic, _Path, float]] = []
-        for index, topic in enumerate(ranked):
-            # A topic that is less likely than the last candidate has no path to add.
-            least = candidates[-1][0] * candidates[-1][3] if len(candidates) == most else 0.0
-            floor = total + math.log(least) if least else -math.inf
-            found = near[index] if index < len(near) else self._decode(tokens, question, *topic, n, floor)
-            share = math.exp(min(found.score, top) - total)
-            candidates += [(share, found.topic, *path) for path in found.paths]
-            candidates = sorted(candidates, key=lambda candidate: -candidate[0] * candidate[3])[:most]
-        return _distinct(best, (reading(*candidate) for candidate in candidates), n)
-
-    def _decode(
-        self, tokens: Table, question: int, topic: int, score: float, n: int, floor: float = -math.inf
-    ) -> _Decoded:
-        if not len(tokens):
-            return _Decoded(self.topics.topics[topic], score, [((), 1.0)], {})
-        vocabulary = self.vocabulary
-        likelihood, wholes, found = decode(
-            self.model,
-            tokens,
-            vocabulary.first_word,
-            question,
-            topic,
-            vocabulary.size + topic,
-            self.options.shortlist,
-            BEAM,
-            WIDTH,
-            1 if n == 1 else _PATHS_A_READING * n,
-            floor - score,
-        )
-        score += max(likelihood, -1e9)
-        if not len(wholes) or (self.topics.has_intents and self.topics.topics[topic].intent is None):
-            return _Decoded(self.topics.topics[topic], score, [((), 1.0)], {})  # Out of scope has no segments.
-        paths: list[list[_Span]] = [[] for _ in range(len(wholes))]
-        spans = {}
-        for row in found.tolist():
-            paths[row[0]].append(row[1:6])
-            spans[row[1:6]] = row[6]
-        segmentations = dict(zip(map(tuple, paths), wholes.tolist(), strict=True))
-        return _Decoded(self.topics.topics[topic], score, list(segmentations.items()), spans)
+        for _, _, topic, low, high in paths[:count]:
+            near[topic].spans.update(spans[low:high])
+        return _distinct(best, map(reading, sorted(paths, key=_WEIGHT, reverse=True)[: PATHS_A_READING * n]), n)
 
     def _reading(
         self,
+        text: str,
         turn: Turn,
         tokens: Table,
         question: int,
-        topic: Topic,
-        path: _Path,
-        weighted: list[tuple[float, _Decoded]],
+        topic: int,
+        spans: list[tuple[Span, float]],
+        near: dict[int, _Near],
         dictionary: Dictionary,
     ) -> Result:
-        """A reading without frames, whose confidence is that of its values and specifiers alone."""
-        intent = topic.intent if self.topics.has_intents else UNSET
-        if turn.segments is not None:
-            return Result(text=turn.text, intent=intent, segments=turn.segments)
-        segments = []
-        whole = 1.0
-        for span in path:
-            mode, attribute, specifier = self.concepts[span[0]]
-            start, end = span[3:]
-            said = turn.text[start:end]
-            segment = Segment(
-                mode=mode,
-                attribute=attribute,
-                specifier=specifier,
-                value=said,
-                start=start,
-                end=end,
-                text=said,
-                confidence=1.0,
-            )
-            if attribute not in dictionary.plain or turn.call.listed:
-                self.normaliser.normalise(segment, dictionary, turn.call)
-            certainty = segment.confidence or 0.0
-            whole *= certainty
-            segment.confidence = certainty * min(sum([p * found.spans.get(span, 0.0) for p, found in weighted]), 1.0)
-            segments.append(segment)
-        for unsaid in topic.segments:
-            mode, attribute, specifier, value = unsaid
-            if not any(s.attribute == attribute and s.mode == mode and s.value == value for s in segments[: len(path)]):
-                probability = min(sum([p for p, found in weighted if unsaid in found.topic.segments]), 1.0)
-                value = deepcopy(value) if isinstance(value, dict | list) else value
-                segments.append(
-                    Segment(
-                        mode=mode,
-                        attribute=attribute,
-                        specifier=specifier,
-                        value=value,
-                        confidence=probability,
-                    )
+        """A reading whose confidence is that of its values and specifiers alone."""
+        call, segments, whole = turn.call, turn.segments, 1.0
+        intent, unsaid = self.topics.topics[topic]
+        if segments is None:
+            segments, plain = [], () if call.listed else dictionary.plain
+            for span, _ in spans:
+                concept, _, _, start, end = span
+                mode, attribute, specifier = self.concepts[concept]
+                said, support = text[start:end], 0.0
+                for each in near.values():
+                    support += each.share * each.spans.get(span, 0.0)
+                segment = Segment(
+                    mode=mode, attribute=attribute, specifier=specifier, value=said, start=start, end=end, text=said
                 )
-        if self.specifiers.rules or self.specifiers.candidates:
-            whole *= self.specifiers.assign(segments, [s[1:3] for s in path], tokens, self.vocabulary, question)
-        return Result(text=turn.text, intent=intent, segments=segments, confidence=whole)
+                certainty = 1.0 if attribute in plain else self.normaliser.normalise(segment, dictionary, call)
+                segment.confidence = certainty * support if support < 1.0 else certainty
+                whole *= certainty
+                segments.append(segment)
+            if unsaid:
+                segments += self._unsaid(unsaid, segments, near)
+            if self.specifiers.rules or self.specifiers.candidates:
+                words = [span[1:3] for span, _ in spans]
+                whole *= self.specifiers.assign(segments, words, tokens, self.vocabulary, question)
 
-    def _frames(self, reading: Result, dictionary: Dictionary) -> list[Frame]:
-        if reading.intent is None:
-            return []
-        if self.nests and any(segment.specifier for segment in reading.segments):
-            return [rebuild(reading.intent or ROOT, reading.segments, dictionary.roles)]
-        return [flat_frame(reading.intent, reading.segments)] if reading.intent else []
+        if not self.topics.has_intents:
+            result = Result(text=text, segments=segments, confidence=whole)
+        elif intent is None or (
+            call.context and call.context.intents is not None and intent not in call.context.intents
+        ):
+            return Result(text=text, intent=None, segments=segments, confidence=whole)
+        else:
+            result = Result(text=text, intent=intent, segments=segments, confidence=whole)
+        if self.nests and any([segment.specifier for segment in segments]):
+            result.frames = [rebuild(intent or ROOT, segments, dictionary.roles)]
+        elif intent:
+            result.frames = [flat_frame(intent, segments)]
+        return result
 
-
-def train_stochastic(
-    records: Sequence[Record],
-    dictionary: Dictionary,
-    domain: Domain,
-    options: Options,
-    progress: Progress = silent,
-) -> StochasticEngine:
-    """The engine of tidied, aligned records."""
-    step = "Counting n-grams"
-    progress(step, 0, 4)
-    vocabulary, examples, types = prepare(records, dictionary, options)
-    progress(step, 1, 4)
-    topics, situations = learn_topics(examples, vocabulary.size, options)
-    concepts, model = learn_concepts(examples, situations, len(topics.topics), vocabulary, types, dictionary, options)
-    progress(step, 2, 4)
-    normaliser = learn_normaliser(records, dictionary, options)
-    progress(step, 3, 4)
-    specifiers = learn_specifiers(examples, [question for question, _ in situations], domain, options)
-    progress(step, 4, 4)
-    nests = not any(record.frames for record in records)
-    null_modes = {"+"} | {s.mode for example in examples for s in example.stretches if not s.segment}
-    count = len(concepts) + len(null_modes)
-    return StochasticEngine(options, vocabulary, topics, concepts, model, normaliser, specifiers, nests, count)
+    def _unsaid(self, meanings: list[Unsaid], said: list[Segment], near: dict[int, _Near]) -> list[Segment]:
+        """A topic's segments, less those that the words gave."""
+        segments = []
+        for meaning in meanings:
+            mode, attribute, specifier, value = meaning
+            if not any([one.attribute == attribute and one.mode == mode and one.value == value for one in said]):
+                shares = [each.share for topic, each in near.items() if meaning in self.topics.topics[topic].segments]
+                value = deepcopy(value) if isinstance(value, dict | list) else value
+                segment = Segment(mode=mode, attribute=attribute, specifier=specifier, value=value)
+                segment.confidence = min(sum(shares), 1.0)
+                segments.append(segment)
+        return segments
 
 
 def _distinct(best: Result, others: Iterable[Result], n: int) -> list[Result]:
@@ -251,4 +196,4 @@ def _distinct(best: Result, others: Iterable[Result], n: int) -> list[Result]:
 
 
 def _meaning(reading: Result) -> object:
-    return reading.intent, frozenset(repr((s.mode, s.attribute, s.specifier, s.value)) for s in reading.segments)
+    return reading.intent, frozenset([(s.mode, s.attribute, s.specifier, repr(s.value)) for s in reading.segments])

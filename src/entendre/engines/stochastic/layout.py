@@ -12,9 +12,10 @@ import numpy as np
 from entendre.engines.stochastic.concepts import FREE, ConceptModel
 from entendre.engines.stochastic.tokens import BOUNDARY, UNKNOWN
 from entendre.maths.arrays import Floats, Ints, Table
-from entendre.maths.compiled import inner, leaf
+from entendre.maths.compiled import leaf
 from entendre.maths.decoder import Moves
-from entendre.maths.ngrams import NGrams, fill
+from entendre.maths.ngrams import probabilities
+from entendre.maths.scratch import Scratch, take, take_zeros
 
 # A label is place * concepts tried + the concept's index. A place has a bit for opening, and one for closing.
 INSIDE, FIRST, LAST, ALONE = range(4)
@@ -22,18 +23,20 @@ _LAST_RESORT = -30.0  # for moves that the model forbids, but without which a be
 _MOST_SHORTLISTS = 5  # a long turn tries more concepts, up to this many times as many
 
 
-@inner
-def choose_concepts(model: ConceptModel, tokens: Table, topic_row: int, shortlist: int) -> tuple[Ints, int]:
+@leaf
+def choose_concepts(
+    model: ConceptModel, tokens: Table, topic_row: int, shortlist: int, scratch: Scratch
+) -> tuple[Ints, int]:
     """The concepts to try, ascending, and how many of them have an attribute."""
     concepts, first_vote, voted, strengths = len(model.classes), model.first_vote, model.voted, model.votes
-    votes = np.zeros(concepts, np.float32)
+    votes = take_zeros(scratch, concepts, np.float32)
     for index in range(len(tokens) + 1):
         row = tokens[index].id if index < len(tokens) else topic_row
         for item in range(first_vote[row], first_vote[row + 1]):
             votes[voted[item]] += strengths[item]
 
     wanted = min(shortlist + tokens[len(tokens) - 1].high // 2, _MOST_SHORTLISTS * shortlist, concepts)
-    best = np.zeros(wanted + 1, np.float32)
+    best = take_zeros(scratch, wanted + 1, np.float32)
     for concept in range(concepts):
         if votes[concept] > best[wanted - 1]:
             place = wanted - 1
@@ -46,7 +49,7 @@ def choose_concepts(model: ConceptModel, tokens: Table, topic_row: int, shortlis
     for place in range(wanted):
         ties += best[place] == least
 
-    tried = np.empty(concepts + len(model.leads), np.int32)
+    tried = take(scratch, concepts + len(model.leads), np.int32)
     count = 0
     for concept in range(concepts):
         if votes[concept] > least or (votes[concept] == least and ties > 0):
@@ -61,10 +64,10 @@ def choose_concepts(model: ConceptModel, tokens: Table, topic_row: int, shortlis
     return tried[:count], named
 
 
-@inner
-def usable(classes: Ints, tokens: Table, first_word: int, concepts: Ints) -> Table:
+@leaf
+def usable(classes: Ints, tokens: Table, first_word: int, concepts: Ints, scratch: Scratch) -> Table:
     """The words, and the classes that one of these concepts admits."""
-    kept = np.empty(len(tokens), tokens.dtype)
+    kept = take(scratch, len(tokens), tokens.dtype)
     count = 0
     for index in range(len(tokens)):
         token = tokens[index].id
@@ -77,13 +80,13 @@ def usable(classes: Ints, tokens: Table, first_word: int, concepts: Ints) -> Tab
     return kept[:count]
 
 
-@inner
-def arcs(tokens: Table) -> tuple[Ints, Ints, Ints]:
+@leaf
+def arcs(tokens: Table, scratch: Scratch) -> tuple[Ints, Ints, Ints]:
     """Each arc's source, target and token. Token t has node t + 1; those that end the turn share the last."""
     words = tokens[len(tokens) - 1].high
-    latest = np.zeros(words + 1, np.int32)  # by position: a node that ends there, linked to the others
-    ending = np.zeros(words + 1, np.int32)
-    earlier = np.zeros(len(tokens) + 1, np.int32)
+    latest = take_zeros(scratch, words + 1, np.int32)  # by position: a node that ends there, linked to the others
+    ending = take_zeros(scratch, words + 1, np.int32)
+    earlier = take_zeros(scratch, len(tokens) + 1, np.int32)
     ending[0] = 1
     size = 0
     for index in range(len(tokens)):
@@ -91,7 +94,11 @@ def arcs(tokens: Table) -> tuple[Ints, Ints, Ints]:
         earlier[index + 1], latest[high] = latest[high], index + 1
         ending[high] += 1
         size += ending[tokens[index].low]
-    source, target, token_of = np.empty(size, np.int32), np.empty(size, np.int32), np.empty(size, np.int32)
+    source, target, token_of = (
+        take(scratch, size, np.int32),
+        take(scratch, size, np.int32),
+        take(scratch, size, np.int32),
+    )
     arc = 0
     for final in range(2):
         for index in range(len(tokens)):
@@ -104,7 +111,7 @@ def arcs(tokens: Table) -> tuple[Ints, Ints, Ints]:
     return source, target, token_of
 
 
-@inner
+@leaf
 def emissions(
     model: ConceptModel,
     tokens: Table,
@@ -114,65 +121,47 @@ def emissions(
     topic: int,
     tried: Ints,
     named: int,
+    scratch: Scratch,
 ) -> Floats:
     """log P(token | previous token, topic, concept) for each arc and label, with that of closing there."""
-    size, classes = len(tried), model.classes
-    # The bigrams needed: one for each arc, and one to open and one to close a segment with each token.
-    queries = np.empty((len(source) + 2 * len(tokens), 4), np.int32)
-    opening, closing = len(source), len(source) + len(tokens)
+    size, classes, count = len(tried), model.classes, len(source)
+    # Each arc needs three bigrams of its token: after the one before, opening a segment, and closing one.
+    queries = take_zeros(scratch, (3 * count, 4), np.int32)
+    for arc in range(count):
+        token, previous = tokens[token_of[arc]].id, tokens[source[arc] - 1].id if source[arc] else BOUNDARY
+        queries[2 * arc, 0], queries[2 * arc, 1] = token, previous
+        queries[2 * arc + 1, 0], queries[2 * arc + 1, 1] = token, BOUNDARY
+        queries[2 * count + arc, 0], queries[2 * count + arc, 1] = BOUNDARY, token
     for row in range(len(queries)):
-        token = tokens[token_of[row] if row < opening else (row - opening) % len(tokens)].id
-        previous = tokens[source[row] - 1].id if row < opening and source[row] else BOUNDARY
-        queries[row, 0], queries[row, 1] = (BOUNDARY, token) if row >= closing else (token, previous)
-        queries[row, 2], queries[row, 3] = topic, 0
-    scores = np.empty((len(queries), size), np.float32)
-    _score(model.words, queries, 0, tried[:named], scores, 0)
-    _score(model.nulls, queries, first_word, tried[named:], scores, named)
+        queries[row, 2] = topic
 
-    emit = np.empty((len(source), 4 * size), np.float32)
-    for arc in range(len(source)):
-        token, score = tokens[token_of[arc]].id, tokens[token_of[arc]].score
-        for index in range(size):
-            inside = first = last = np.float32(-np.inf)
-            if not UNKNOWN < token < first_word or (
-                index < named and (classes[tried[index], 0] == token or classes[tried[index], 1] == token)
-            ):
-                inside, first = scores[arc, index] + score, scores[opening + token_of[arc], index] + score
-                last = scores[closing + token_of[arc], index]
-            emit[arc, ALONE * size + index], emit[arc, FIRST * size + index] = first + last, first
-            emit[arc, INSIDE * size + index], emit[arc, LAST * size + index] = inside, inside + last
+    emit = take(scratch, (count, 4 * size), np.float32)
+    for nulls in range(2):
+        low, high = (named, size) if nulls else (0, named)
+        found = probabilities(model.nulls if nulls else model.words, queries, tried[low:high], scratch)
+        for arc in range(count):
+            token, score = tokens[token_of[arc]].id, tokens[token_of[arc]].score
+            for index in range(low, high):
+                inside = first = last = np.float32(-np.inf)
+                if not UNKNOWN < token < first_word or (
+                    not nulls and (classes[tried[index], 0] == token or classes[tried[index], 1] == token)
+                ):
+                    inside = math.log(found[2 * arc, index - low]) + score
+                    first = math.log(found[2 * arc + 1, index - low]) + score
+                    last = math.log(found[2 * count + arc, index - low])
+                emit[arc, ALONE * size + index], emit[arc, FIRST * size + index] = first + last, first
+                emit[arc, INSIDE * size + index], emit[arc, LAST * size + index] = inside, inside + last
     return emit
 
 
-@inner
-def _score(ngrams: NGrams, queries: Ints, first_word: int, chosen: Ints, scores: Floats, column: int) -> None:
-    work = np.empty((len(ngrams.nodes), len(chosen)), np.float32)
-    _score_into(ngrams, queries, first_word, chosen, scores, column, work)
-
-
 @leaf
-def _score_into(
-    ngrams: NGrams, queries: Ints, first_word: int, chosen: Ints, scores: Floats, column: int, work: Floats
-) -> None:
-    """A query is a child and its three parents. One that holds a class below `first_word` is impossible."""
-    for row in range(len(queries)):
-        if UNKNOWN < queries[row, 0] < first_word or UNKNOWN < queries[row, 1] < first_word:
-            for index in range(len(chosen)):
-                scores[row, column + index] = -np.inf
-        else:
-            fill(ngrams, queries[row, 0], queries[row, 1:], work, chosen)
-            for index in range(len(chosen)):
-                scores[row, column + index] = math.log(work[len(work) - 1, index])
-
-
-@inner
-def moves(model: ConceptModel, question: int, topic: int, tried: Ints, named: int) -> Moves:
+def moves(model: ConceptModel, question: int, topic: int, tried: Ints, named: int, scratch: Scratch) -> Moves:
     """Within a segment, moves are free; between two, they are the concept bigram."""
     size, concepts, leads = len(tried), len(model.classes), model.leads
     # The bigram's histories: the start, and each concept that leaves a choice of what follows.
-    history = np.empty(size + 1, np.int32)
-    chosen = np.zeros(size + 1, np.int32)
-    queries = np.zeros((size + 1, 4), np.int32)
+    history = take(scratch, size + 1, np.int32)
+    chosen = take_zeros(scratch, size + 1, np.int32)
+    queries = take_zeros(scratch, (size + 1, 4), np.int32)
     history[size], histories = 0, 1
     for index in range(size + 1):
         queries[index, 0] = tried[index] if index < size else model.sequence.size - 1
@@ -182,13 +171,15 @@ def moves(model: ConceptModel, question: int, topic: int, tried: Ints, named: in
             histories += 1
         elif index < size:
             history[index] = -1
-    bigram = np.empty((size + 1, histories), np.float32)
-    _score(model.sequence, queries, 0, chosen[:histories], bigram, 0)
+    bigram = probabilities(model.sequence, queries, chosen[:histories], scratch)
+    for index in range(size + 1):
+        for column in range(histories):
+            bigram[index, column] = math.log(bigram[index, column])
 
-    first = np.empty(4 * size + 2, np.int32)
-    entered = np.empty(4 * size * (histories + 2), np.int32)
-    score = np.empty(len(entered), np.float32)
-    final = np.empty(4 * size, np.float32)
+    first = take(scratch, 4 * size + 2, np.int32)
+    entered = take(scratch, 4 * size * (histories + 2), np.int32)
+    score = take(scratch, len(entered), np.float32)
+    final = take(scratch, 4 * size, np.float32)
     count = 0
     for label in range(4 * size + 1):
         first[label] = count

@@ -70,22 +70,23 @@ class Normaliser(Struct, dict=True):
         for values in self.concepts.values():
             require(values and all(min(phrases.values(), default=0) > 0 for _, phrases in values), "values")
 
-    def normalise(self, segment: Segment, dictionary: Dictionary, call: Call) -> None:
-        """Set the value of a segment from its text."""
-        confidence = segment.confidence or 0.0
+    def normalise(self, segment: Segment, dictionary: Dictionary, call: Call) -> float:
+        """Set the value of a segment from its text, and return the probability of that value."""
+        segment.confidence = 1.0
         dictionary.normalise(segment, call)
         group = _group(segment, self.options)
         lexicon = dictionary.attributes.get(segment.attribute)
         if group not in self.concepts or not lexicon or segment.attribute in call.listed:
-            return
+            return segment.confidence
         names = lexicon.open or lexicon.listed
         if names and (segment.unresolved or repr(segment.value) not in self._choices[group].known):
-            return
+            return segment.confidence
         if chosen := self._choose(group, segment.text or "", dictionary.language):
             value, probability = chosen
             if not lexicon.listed or value == _encode(segment.value) or not _is_listed(segment, dictionary):
                 segment.value, segment.unresolved = msgspec.json.decode(value), UNSET
-                segment.confidence = confidence * probability
+                return probability
+        return segment.confidence
 
     def scores(self, group: str, words: Said) -> tuple[Floats, Longs]:
         """log P(words, value | concept) for each of a concept's values, and the case of its penalty."""

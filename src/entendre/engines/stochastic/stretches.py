@@ -1,9 +1,11 @@
 """Training examples as the concept model sees them: stretches of tokens, each with one concept."""
 
 import math
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import starmap
+from operator import attrgetter
 
 import numpy as np
 from msgspec import Struct
@@ -29,6 +31,7 @@ from entendre.words.tokeniser import Words, tokenise
 
 Phrase = tuple[int, ...]
 
+_LOW = attrgetter("low")
 _TYPICAL = 0.2  # the share of an untyped attribute's segments that a type must match to become its class
 _MEANINGFUL = 0.2  # the share of a filler's occurrences that must be whole segments for it to be kept
 
@@ -64,6 +67,11 @@ class Example(Struct, gc=False):
     classes: list[Token]
     stretches: list[Stretch]
 
+    def classes_in(self, stretch: Stretch) -> list[Token]:
+        """The classes that cover words of this stretch alone."""
+        low, high = bisect_left(self.classes, stretch.low, key=_LOW), bisect_left(self.classes, stretch.high, key=_LOW)
+        return [token for token in self.classes[low:high] if token.high <= stretch.high]
+
 
 def prepare(
     records: Sequence[Record], dictionary: Dictionary, options: Options
@@ -86,10 +94,9 @@ def prepare(
         recogniser(dictionary.language),
     )
     examples = []
-    first_word, first = vocabulary.first_word, words.first.tolist()
-    for index, record in enumerate(records):
-        found = vocabulary.tokens(texts[index], words.table[first[index] : first[index + 1]], dictionary)
-        tokens = list(starmap(Token, found.tolist()))
+    first_word = vocabulary.first_word
+    for record, text in zip(records, texts, strict=True):
+        tokens = list(starmap(Token, vocabulary.tokens(text, dictionary).tolist()))
         plain = [token for token in tokens if not UNKNOWN < token.id < first_word]
         classes = [token for token in tokens if UNKNOWN < token.id < first_word]
         examples.append(Example(record, plain, classes, _cut(record, plain, options.propagate_modes)))
@@ -161,7 +168,7 @@ def _type_classes(examples: list[Example], dictionary: Dictionary) -> dict[str, 
         for stretch in example.stretches:
             if segment := stretch.segment:
                 segments[segment.attribute] += 1
-                for token in example.classes:
+                for token in example.classes_in(stretch):
                     if token.low == stretch.low and token.high == stretch.high and token.id < FIRST_ATTRIBUTE:
                         matched[segment.attribute][token.id] += 1
     types = {}
@@ -198,11 +205,7 @@ def _substitute(
             if segment is None:
                 continue
             own = class_of[segment.attribute]
-            inside = [
-                token
-                for token in example.classes
-                if low <= token.low and token.high <= high and token.id in (own, types.get(segment.attribute))
-            ]
+            inside = [token for token in example.classes_in(stretch) if token.id in (own, types.get(segment.attribute))]
             if inside:
                 match = max(inside, key=lambda token: token.high - token.low)
                 ids[match.low - low : match.high - low] = [match.id]

@@ -6,7 +6,7 @@ so the decoder chooses between a town, a hotel and plain words, by concept.
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from msgspec import Struct
@@ -24,16 +24,20 @@ from entendre.maths.arrays import (
     check_shape,
     offsets_of,
 )
-from entendre.maths.compiled import kernel, leaf
+from entendre.maths.compiled import kernel, leaf, unchecked
 from entendre.maths.hashing import ABSENT, find, index_of
+from entendre.maths.held import hold
+from entendre.maths.scratch import close, open_scratch, take
 from entendre.values import TYPES
 from entendre.values.recogniser import Recogniser
-from entendre.words.tokeniser import extend_key, tokenise
+from entendre.words.characters import CHARACTERS, code_points
+from entendre.words.tokeniser import extend_key, scan, tokenise
 
 # Token ids: these two, a class for each type, a class for each attribute, then the words.
 BOUNDARY, UNKNOWN, FIRST_TYPE = range(3)
 FIRST_ATTRIBUTE = FIRST_TYPE + len(TYPES)
 LONGEST = 16  # words in a class's phrase
+LEAST_SCORE = -100.0  # No stored log-probability is lower.
 
 TOKEN = np.dtype(
     [
@@ -84,6 +88,7 @@ class Vocabulary(Struct, dict=True):
         for keys in (self.words, self.fillers, self.phrases.keys, self.phrases.ids):
             check_shape("vocabulary", keys, None)
         check_shape("class scores", self.phrases.scores, len(self.phrases.ids))
+        check_range("class scores", self.phrases.scores, LEAST_SCORE, 1)
         check_offsets("class phrases", self.phrases.first, len(self.phrases.keys), len(self.phrases.ids))
         check_range("classes", self.phrases.ids, FIRST_ATTRIBUTE, self.first_word)
 
@@ -103,6 +108,10 @@ class Vocabulary(Struct, dict=True):
         return {name: FIRST_ATTRIBUTE + index for index, name in enumerate(self.attributes)}
 
     @cached_property
+    def _held(self) -> Any:
+        return hold(self._tables)
+
+    @cached_property
     def _tables(self) -> _Tables:
         ids = np.concatenate([np.arange(self.first_word, self.size), np.full(len(self.fillers), _FILLER)])
         words = index_of(np.concatenate([self.words, self.fillers]), ids)
@@ -110,14 +119,14 @@ class Vocabulary(Struct, dict=True):
         symbols = index_of(types.keys, types.symbols.astype(np.int64))
         return _Tables(words, index_of(self.phrases.keys), *self.phrases[1:], symbols, types.next, types.accepts)
 
-    def tokens(self, text: str, words: Table, dictionary: Dictionary, call: Call | None = None) -> Table:
-        """The TOKEN rows of a text and its words, sorted by `low`, each word before its classes."""
-        tokens = _find(self._tables, words)
+    def tokens(self, text: str, dictionary: Dictionary, call: Call | None = None) -> Table:
+        """The TOKEN rows of a text, sorted by `low`, each word before its classes."""
+        tokens = _find(self._held, code_points(text), CHARACTERS)
         if not dictionary.has_patterns and not (call and call.listed):
             return tokens
         found = [tokens, self._patterned(text, tokens, dictionary)]
         if call and call.listed:
-            found.append(self._given(words, call.listed))
+            found.append(self._given(text, call.listed))
         tokens = np.concatenate(found)
         return tokens[np.argsort(tokens["low"], kind="stable")]
 
@@ -135,7 +144,7 @@ class Vocabulary(Struct, dict=True):
                 rows.append((0, low, high, start, end, self.class_of[name], _GIVEN))
         return np.array(rows, TOKEN)
 
-    def _given(self, words: Table, listed: dict[str, list[str]]) -> Table:
+    def _given(self, text: str, listed: dict[str, list[str]]) -> Table:
         scored = {
             (phrase, self.class_of[name]): _GIVEN
             for name, texts in listed.items()
@@ -143,7 +152,8 @@ class Vocabulary(Struct, dict=True):
             for phrase in phrase_keys(texts)
         }
         keys, first, ids, scores = phrases_from(scored)
-        tokens = _find(self._tables._replace(phrases=index_of(keys), first=first, ids=ids, scores=scores), words)
+        tables = self._tables._replace(phrases=index_of(keys), first=first, ids=ids, scores=scores)
+        tokens = _find(hold(tables), code_points(text), CHARACTERS)
         given: Table = tokens[(tokens["id"] >= FIRST_ATTRIBUTE) & (tokens["id"] < self.first_word)]
         return given
 
@@ -177,19 +187,24 @@ def _prefixes(keys: Keys, first: Ints) -> Keys:
     return keys
 
 
+@unchecked
 @kernel
-def _find(tables: _Tables, words: Table) -> Table:
-    kept = np.empty(len(words), words.dtype)
+def _find(held: Any, codes: Ints, described: Ints) -> Table:
+    tables, scratch = held.value, open_scratch()
+    lengths = take(scratch, 1, np.int32)
+    lengths[0] = len(codes)
+    words = scan(codes, lengths, described, scratch)[1]
     count = 0
     for index in range(len(words)):
         if find(tables.words, words[index].key) != _FILLER:
-            kept[count] = words[index]
+            words[count] = words[index]
             count += 1
-    tokens = np.empty(8 * count, TOKEN)
-    found = _match(tables, kept[:count], tokens)
+    tokens: Table = take(None, 8 * count, TOKEN)
+    found = _match(tables, words[:count], tokens)
     if found > len(tokens):
-        tokens = np.empty(found, TOKEN)
-        _match(tables, kept[:count], tokens)
+        tokens = take(None, found, TOKEN)
+        _match(tables, words[:count], tokens)
+    close(scratch)
     return tokens[:found]
 
 

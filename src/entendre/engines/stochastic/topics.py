@@ -17,14 +17,16 @@ from msgspec import UNSET, Struct
 
 from entendre.engines.stochastic.options import Options
 from entendre.engines.stochastic.stretches import Example
-from entendre.engines.stochastic.tokens import BOUNDARY, UNKNOWN
-from entendre.maths.arrays import Doubles, Floats, Ints, Table, check_shape, require
-from entendre.maths.compiled import kernel
-from entendre.maths.ngrams import NGrams, check_ngrams, estimate, fill
+from entendre.engines.stochastic.tokens import BOUNDARY, LEAST_SCORE, UNKNOWN
+from entendre.maths.arrays import Doubles, Floats, Ints, Table, check_range, check_shape, require
+from entendre.maths.compiled import leaf
+from entendre.maths.ngrams import NGrams, check_ngrams, estimate, probabilities
+from entendre.maths.scratch import Scratch, clear, close, open_scratch, take, take_zeros
 from entendre.records import Context, Mode, Record
 
 UNLABELLED = -1  # the topic of an example without an intent among others with one; the question of no context
 _SMALL = 1e-200  # a running product moves into the logarithm before it underflows
+_WORDS_AT_ONCE = 32
 
 
 class Unsaid(NamedTuple):
@@ -56,6 +58,7 @@ class TopicModel(Struct, dict=True):
     def __post_init__(self) -> None:
         require(self.topics, "topics")
         check_shape("topic prior", self.prior, len(self.topics))
+        check_range("topic prior", self.prior, LEAST_SCORE, 1)
         check_ngrams(self.asked, 1)
         check_ngrams(self.words, 2)
 
@@ -67,18 +70,13 @@ class TopicModel(Struct, dict=True):
         """The id of what the context expects."""
         return self._numbers.get(_expected(context), UNLABELLED)
 
-    def rank(
-        self, tokens: Table, first_word: int, question: int, intents: list[str] | None, most: int
-    ) -> list[tuple[int, float]]:
-        """The best topics with their scores. One with no intent is always allowed."""
-        if len(self.topics) == 1:
-            return [(0, 0.0)]
-        prior = self.prior
-        if intents is not None and self.has_intents:
-            allowed = [topic.intent is None or topic.intent in intents for topic in self.topics]
-            prior = np.where(allowed, prior, np.float32(-np.inf)) if any(allowed) else prior
-        topics, scores = _rank(self.words, self.asked, prior, tokens, first_word, question, most)
-        return list(zip(topics.tolist(), scores.tolist(), strict=True))
+    def prior_given(self, context: Context | None) -> Floats:
+        """log P(topic), less the intents that the context rules out. A topic with no intent is always allowed."""
+        if context is None or context.intents is None or not self.has_intents:
+            return self.prior
+        intents = {None, *context.intents}
+        allowed = [topic.intent in intents for topic in self.topics]
+        return np.where(allowed, self.prior, np.float32(-np.inf)) if any(allowed) else self.prior
 
 
 def learn_topics(examples: Sequence[Example], size: int, options: Options) -> tuple[TopicModel, list[tuple[int, int]]]:
@@ -125,42 +123,61 @@ def _topic(record: Record) -> Topic:
     return Topic(record.intent or None, sorted(unsaid, key=msgspec.json.encode))
 
 
-@kernel
-def _rank(
-    words: NGrams, asked: NGrams, prior: Floats, tokens: Table, first_word: int, question: int, most: int
+@leaf
+def rank(
+    words: NGrams,
+    asked: NGrams,
+    prior: Floats,
+    tokens: Table,
+    first_word: int,
+    question: int,
+    most: int,
+    scratch: Scratch,
 ) -> tuple[Ints, Doubles]:
+    """The best topics, and their scores."""
     size = len(prior)
-    scores, product = np.empty(size, np.float64), np.empty(size, np.float64)
-    parents = np.zeros(2, np.int32)
-    work = np.empty((len(asked.nodes), size), np.float32)
-    if question >= 0:
-        fill(asked, question, parents[:1], work)
+    topics, scores, product = (
+        take(scratch, size, np.int32),
+        take(scratch, size, np.float64),
+        take(scratch, size, np.float64),
+    )
     for topic in range(size):
-        scores[topic], product[topic] = prior[topic], work[len(work) - 1, topic] if question >= 0 else 1.0
-
-    work = np.empty((len(words.nodes), size), np.float32)
-    for index in range(len(tokens) + 1):
-        word = tokens[index].id if index < len(tokens) else BOUNDARY
-        if UNKNOWN < word < first_word:
-            continue
-        fill(words, word, parents, work)
-        parents[0] = word
-        small = 0
+        topics[topic], scores[topic], product[topic] = topic, prior[topic], 1.0
+    if question >= 0:
+        query = take_zeros(scratch, (1, 2), np.int32)
+        query[0, 0] = question
+        found = probabilities(asked, query, topics, scratch)
         for topic in range(size):
-            product[topic] *= work[len(work) - 1, topic]
-            small += product[topic] < _SMALL
-        if small or index == len(tokens):
+            product[topic] = found[0, topic]
+
+    queries = take_zeros(scratch, (len(tokens) + 1, 3), np.int32)
+    count = 0
+    for index in range(len(tokens) + 1 if size > 1 else 0):
+        word = tokens[index].id if index < len(tokens) else BOUNDARY
+        if not UNKNOWN < word < first_word:
+            queries[count, 0], queries[count, 1] = word, queries[count - 1, 0] if count else BOUNDARY
+            count += 1
+    brief = open_scratch()
+    for low in range(0, count, _WORDS_AT_ONCE):
+        clear(brief)
+        found = probabilities(words, queries[low : min(low + _WORDS_AT_ONCE, count)], topics, brief)
+        for row in range(len(found)):
+            small = 0
             for topic in range(size):
+                product[topic] *= found[row, topic]
+                small += product[topic] < _SMALL
+            for topic in range(size if small or low + row + 1 == count else 0):
                 scores[topic] += math.log(product[topic])
                 product[topic] = 1.0
+    close(brief)
 
-    best, best_scores = np.empty(min(most, size), np.int32), np.empty(min(most, size), np.float64)
-    for rank in range(len(best)):
+    best, best_scores = take(scratch, min(most, size), np.int32), take(scratch, min(most, size), np.float64)
+    for place in range(len(best)):
         top = 0
         for topic in range(size):
             if scores[topic] > scores[top]:
                 top = topic
-        if rank and not scores[top] > -np.inf:
-            return best[:rank], best_scores[:rank]
-        best[rank], best_scores[rank], scores[top] = top, scores[top], -np.inf
+        if place and not scores[top] > -np.inf:
+            return best[:place], best_scores[:place]
+        best[place], best_scores[place], scores[top] = top, scores[top], -np.inf
     return best, best_scores
