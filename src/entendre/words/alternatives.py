@@ -28,6 +28,7 @@ from entendre.words.tokeniser import extend_key, scan
 _RAREST = 1e-6  # A smaller expected count is left out.
 _LEAST_LOG = -60.0  # The best path of a long, flat network still has a probability above 0.
 _LAST_WORDS = 32  # held at each node
+_SLOTS = 32  # of a hash table, for each entry of a node
 
 # `step` is where a prefix last gained words, as a place among all the entries; `before` is the step before.
 _ENTRY = np.dtype([("key", "u8"), ("weight", "f8"), ("step", "i4"), ("before", "i4"), ("arc", "i8")])
@@ -119,22 +120,32 @@ def _spellings(edges: Table, first: Ints, keys: Keys, width: int) -> tuple[Table
     unit = np.empty(last + 1, np.float64)  # the log of each node's unit of weight, against underflow
     entries[0].key, entries[0].weight, entries[0].step, entries[0].arc = 0, 1.0, 0, -1
     node_first[0], node_first[1], unit[0] = 0, 1, 0.0
+    # Most offers are new, and too light. `last_entered` and `refused` tell so without a search of the node's entries.
+    last_entered = np.zeros(_SLOTS * width, np.int32)  # the node, by a hash of the key
     stop = 0
     for node in range(1, last + 1):
-        start, base = stop, -np.inf
+        start, base, refused = stop, -np.inf, -1.0
         while stop < len(edges) and edges[stop].target == node:
             base = max(base, unit[edges[stop].source] + edges[stop].score)
             stop += 1
         low = high = node_first[node]
         for arc in range(start, stop):
-            source, known = edges[arc].source, high  # One arc gives no string twice.
+            source = edges[arc].source
             factor = math.exp(unit[source] + edges[arc].score - base)
             for prefix in range(node_first[source], node_first[source + 1]):
                 key = entries[prefix].key
                 for word in range(first[arc], first[arc + 1]):
                     key = extend_key(key, keys[word])
-                place = _offer(entries, low, known, high, low + width, key, entries[prefix].weight * factor)
-                if place >= 0:
+                weight = entries[prefix].weight * factor
+                slot = (key >> np.uint64(32)) * np.uint64(len(last_entered)) >> np.uint64(32)
+                is_new = last_entered[slot] != node
+                if is_new and weight <= refused:
+                    continue
+                place = _offer(entries, low, low if is_new else high, high, low + width, key, weight)
+                if place < 0 and is_new:
+                    refused = weight
+                elif place >= 0:
+                    last_entered[slot] = node
                     entry = entries[place]
                     entry.before, entry.arc = entries[prefix].step, arc
                     entry.step = place if first[arc] < first[arc + 1] else entry.before
