@@ -1,5 +1,6 @@
 """From paths to one corpus: which files are read, and which of them together."""
 
+import gc
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -49,7 +50,13 @@ def read(
     if format not in (None, *FORMATS):
         raise EntendreError(f"{format!r} is not a format; choose among {', '.join(FORMATS)}")
     given = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    corpus = merge(_read(given, split and split_name(split), format, encoding))
+    collecting = gc.isenabled()
+    gc.disable()  # Records form no cycles, and walking them again and again would cost as much as reading them.
+    try:
+        corpus = merge(_read(given, split and split_name(split), format, encoding))
+    finally:
+        if collecting:
+            gc.enable()
     for faults in misspellings(corpus.records).values():
         corpus.notes += [f"{fault}, or they stay two" for fault in faults[:_MOST_NOTES]]
     return corpus

@@ -22,6 +22,7 @@ from entendre.limits import WORDS
 from entendre.maths.arrays import Doubles, Floats, Ints, Keys, Table
 from entendre.maths.compiled import inner, kernel, leaf, unchecked
 from entendre.maths.decoder import EDGE, best_paths, posteriors
+from entendre.maths.scratch import Scratch, address_of, array_at, close, open_scratch, take, take_zeros
 from entendre.words.graphs import NEVER
 from entendre.words.tokeniser import extend_key, scan
 
@@ -37,22 +38,23 @@ _ENTRY = np.dtype([("key", "u8"), ("weight", "f8"), ("step", "i4"), ("before", "
 @unchecked
 @kernel
 def weigh(
-    codes: Ints, described: Ints, numbers: Doubles, size: int, scale: float, n: int, width: int
+    codes: bytes, described: Ints, numbers: bytes, size: int, scale: float, n: int, width: int
 ) -> tuple[int, list[tuple[float, int, int]], list[int], Keys, Floats]:
     """The `n` likeliest strings and the expected counts of a graph of `size` arcs, whose `codes` stand end to end.
 
     Returns the most words in a string; each string's probability and bounds in a list of arcs; that list; and keys
     with counts. If a string has too many words, only the best is traced.
     """
-    lengths, edges = _unpack(numbers, size, scale)
-    first, words, _ = scan(codes, lengths, described)
-    keys = np.empty(len(words), np.uint64)
+    scratch = open_scratch()
+    lengths, edges = _unpack(array_at(address_of(numbers), len(numbers) // 8, np.float64), size, scale, scratch)
+    first, words, _ = scan(array_at(address_of(codes), len(codes) // 4, np.int32), lengths, described, scratch)
+    keys = take(scratch, len(words), np.uint64)
     for word in range(len(words)):
         keys[word] = words[word].key
-    total, probability, share = posteriors(edges)
-    found, counts = _expected_counts(edges, first, keys, probability, share)
-    tree, deepest = _spellings(edges, first, keys, width)
-    scores, offsets, steps = best_paths(tree, n if deepest <= WORDS else 1)
+    total, probability, share = posteriors(edges, scratch)
+    found, counts = _expected_counts(edges, first, keys, probability, share, scratch)
+    tree, deepest = _spellings(edges, first, keys, width, scratch)
+    scores, offsets, steps = best_paths(tree, n if deepest <= WORDS else 1, scratch)
     total = min(total, scores[0] - _LEAST_LOG)
     strings = [(0.0, 0, 0)] * len(scores)
     for rank in range(len(scores)):
@@ -60,13 +62,14 @@ def weigh(
     arcs = [0] * len(steps)
     for step in range(len(steps)):
         arcs[step] = tree[steps[step]].arc
+    close(scratch)
     return deepest, strings, arcs, found, counts
 
 
-@inner
-def _unpack(numbers: Doubles, size: int, scale: float) -> tuple[Ints, Table]:
+@leaf
+def _unpack(numbers: Doubles, size: int, scale: float, scratch: Scratch) -> tuple[Ints, Table]:
     """The arcs' lengths and edges. `numbers` are those lengths, then the fields of a `Graph` after its words."""
-    lengths, edges = np.empty(size, np.int32), np.empty(size, EDGE)
+    lengths, edges = take(scratch, size, np.int32), take(scratch, size, EDGE)
     logarithmic, chained = numbers[2 * size], numbers[2 * size + 1]
     low = node = 0
     for at in range(2 * size + 2 if chained else 3 * size + 2, len(numbers)):
@@ -108,20 +111,20 @@ def _offer(entries: Table, low: int, known: int, high: int, limit: int, key: np.
     return lightest
 
 
-@inner
-def _spellings(edges: Table, first: Ints, keys: Keys, width: int) -> tuple[Table, int]:
+@leaf
+def _spellings(edges: Table, first: Ints, keys: Keys, width: int, scratch: Scratch) -> tuple[Table, int]:
     """A trellis with one path for each of at most `width` strings, and the most words on such a path.
 
     The words of edge i have `keys[first[i]:first[i + 1]]`.
     """
     last = edges[len(edges) - 1].target
-    entries = np.empty(last * width + 1, _ENTRY)
-    node_first = np.empty(last + 2, np.int32)
-    unit = np.empty(last + 1, np.float64)  # the log of each node's unit of weight, against underflow
+    entries = take(scratch, last * width + 1, _ENTRY)
+    node_first = take(scratch, last + 2, np.int32)
+    unit = take(scratch, last + 1, np.float64)  # the log of each node's unit of weight, against underflow
     entries[0].key, entries[0].weight, entries[0].step, entries[0].arc = 0, 1.0, 0, -1
     node_first[0], node_first[1], unit[0] = 0, 1, 0.0
     # Most offers are new, and too light. `last_entered` and `refused` tell so without a search of the node's entries.
-    last_entered = np.zeros(_SLOTS * width, np.int32)  # the node, by a hash of the key
+    last_entered = take_zeros(scratch, _SLOTS * width, np.int32)  # the node, by a hash of the key
     stop = 0
     for node in range(1, last + 1):
         start, base, refused = stop, -np.inf, -1.0
@@ -156,13 +159,13 @@ def _spellings(edges: Table, first: Ints, keys: Keys, width: int) -> tuple[Table
         for place in range(low, high):
             entries[place].weight /= total
         node_first[node + 1], unit[node] = high, base + math.log(total)
-    return _tree(entries, first, node_first[last], node_first[last + 1], unit[last])
+    return _tree(entries, first, node_first[last], node_first[last + 1], unit[last], scratch)
 
 
-@inner
-def _tree(entries: Table, first: Ints, low: int, high: int, unit: float) -> tuple[Table, int]:
+@leaf
+def _tree(entries: Table, first: Ints, low: int, high: int, unit: float, scratch: Scratch) -> tuple[Table, int]:
     """The steps that lead to entries[low:high], then an edge to the sink with each one's log weight."""
-    state = np.zeros(high, np.int32)
+    state = take_zeros(scratch, high, np.int32)
     size = high - low
     for place in range(low, high):
         step = entries[place].step
@@ -170,8 +173,8 @@ def _tree(entries: Table, first: Ints, low: int, high: int, unit: float) -> tupl
             state[step] = 1
             size += 1
             step = entries[step].before
-    tree = np.empty(size, EDGE)
-    depth = np.zeros(size + 1, np.int32)
+    tree = take(scratch, size, EDGE)
+    depth = take_zeros(scratch, size + 1, np.int32)
     count = deepest = 0
     for step in range(1, high):
         if state[step]:
@@ -190,12 +193,12 @@ def _tree(entries: Table, first: Ints, low: int, high: int, unit: float) -> tupl
 
 @inner
 def _expected_counts(
-    edges: Table, first: Ints, keys: Keys, probability: Doubles, share: Doubles
+    edges: Table, first: Ints, keys: Keys, probability: Doubles, share: Doubles, scratch: Scratch
 ) -> tuple[Keys, Floats]:
     """Each word and pair once, with its expected count, given the edges' posteriors and shares."""
     last = edges[len(edges) - 1].target
-    entries = np.empty(last * _LAST_WORDS + 1, _ENTRY)
-    node_first = np.zeros(last + 2, np.int64)
+    entries = take(scratch, last * _LAST_WORDS + 1, _ENTRY)
+    node_first = take_zeros(scratch, last + 2, np.int64)
     entries[0].key, entries[0].weight = 0, 1.0
     node_first[1] = 1
     most = 2 * len(keys) + _LAST_WORDS
@@ -214,8 +217,8 @@ def _expected_counts(
     size = 16
     while size < 2 * most:
         size *= 2
-    slots = np.zeros(size, np.int32)
-    found, counts = np.empty(most, np.uint64), np.empty(most, np.float32)
+    slots = take_zeros(scratch, size, np.int32)
+    found, counts = take(None, most, np.uint64), take(None, most, np.float32)
     held = 0
     for arc in range(len(edges)):
         source, weight = edges[arc].source, probability[arc]

@@ -3,7 +3,6 @@
 from struct import pack
 from typing import Any, Literal, TypeAlias
 
-import numpy as np
 from msgspec import Struct
 
 from entendre import limits
@@ -11,7 +10,7 @@ from entendre.errors import EntendreError
 from entendre.maths.arrays import Floats, Keys
 from entendre.validation import check_length
 from entendre.words.alternatives import weigh
-from entendre.words.characters import CHARACTERS, code_points
+from entendre.words.characters import CHARACTERS, code_bytes
 from entendre.words.graphs import SILENCE, Graph, Hypothesis, chain, check_size
 from entendre.words.recognisers import LISTS, NETWORKS, READERS, named
 
@@ -67,9 +66,9 @@ def _weigh(graph: Graph, scale: float, paths: int) -> Heard:
     if size > _FEWEST_SPARE * _ARCS_A_SPARE:
         spare = max(spare, min(size // _ARCS_A_SPARE, _MOST_SPARE, _MOST_WORK // size))
     numbers = [*map(len, words), *graph.weights, graph.logarithmic, not sources, *sources, *graph.entering]
-    packed = np.frombuffer(pack(f"{len(numbers)}d", *numbers))
+    packed = pack(f"{len(numbers)}d", *numbers)
     longest, strings, arcs, keys, counts = weigh(
-        code_points(spelled), CHARACTERS, packed, size, float(scale), paths, paths + spare
+        code_bytes(spelled), CHARACTERS, packed, size, float(scale), paths, paths + spare
     )
     said = [words[arc] for arc in arcs]
     best = [(" ".join(said[low:high]), p) for p, low, high in strings if p]

@@ -138,7 +138,8 @@ def _add_listing(
     phrases = [composed(phrase.strip()) for phrase in listing.phrases if phrase.strip()]
     folded = {phrase.casefold() for phrase in phrases}
     if kind == "synonym":
-        owners = [owner for owner in known if str(name).casefold() in known[owner]]
+        value = str(name).casefold()
+        owners = [owner for owner, words in known.items() if value in words]
         owners = owners or [owner for owner in known if not folded.isdisjoint(known[owner])]
     elif name in known or name in project.entities:
         owners = [name]
