@@ -1,4 +1,6 @@
+import itertools
 import logging
+from operator import ge, gt, le, lt
 
 import pytest
 from frames.building import drawn, pizzeria, turn
@@ -10,6 +12,9 @@ from entendre import limits
 from entendre.domain import Corpus, Domain, ElementType, FrameType, Rules
 from entendre.errors import EntendreError
 from entendre.frames.composers import annotate, train_composer
+from entendre.frames.evocation import Units
+from entendre.frames.rules import RulesComposer
+from entendre.frames.stretches import cut
 from entendre.records import Record, Segment, walk
 from entendre.validation import to_record
 
@@ -153,6 +158,10 @@ def test_a_callers_words_are_only_data(words):
         ("delete(X) :- value(X, N), value(_, N + 1).", "cannot stand in a rule"),
         ("delete(X) :- value(X, f(a)).", "cannot stand in a rule"),
         ("delete(X) :- value(X, (a; b)).", "cannot stand in a rule"),
+        ("delete(X) :- value(X, 4294967298).", "the number 4294967298"),
+        ("delete(X) :- value(X, 0x100000002).", "the number 0x100000002"),
+        ("delete(X) :- value(X, -a).", "cannot stand in a rule"),
+        ("-delete(X) :- frame(X, _).", "cannot stand in a rule"),
         ("{ create(order) }.", "cannot stand in a rule"),
         ("create(order); create(pizza).", "cannot stand in a rule"),
         (":- intent(order).", "cannot stand in a rule"),
@@ -191,9 +200,54 @@ def test_a_rule_that_would_ground_for_ever_is_refused_beforehand():
         trees(f"delete(E0) :- {conditions}.")
 
 
-def test_a_flood_of_actions_is_refused():
-    with pytest.raises(EntendreError, match="more than 10,000 actions"):
-        trees("link(P, item, Q) :- frame(P, pizza), frame(Q, pizza).", turn(*[("one", "count")] * 101))
+def test_a_flood_of_actions_is_refused(monkeypatch):
+    monkeypatch.setattr(limits, "RULE_ACTIONS", 100)
+    with pytest.raises(EntendreError, match="more than 100 actions"):
+        trees("link(P, item, Q) :- frame(P, pizza), frame(Q, pizza).", turn(*[("one", "count")] * 11))
+
+
+@pytest.mark.parametrize(
+    ("rules", "segments", "makers"),
+    [("link(P, item, Q) :- frame(P, pizza), frame(Q, pizza).", 11, r"pizza\.lp:10"), ("", 51, "units")],
+)
+def test_a_flood_of_frames_and_elements_is_refused(monkeypatch, rules, segments, makers):
+    monkeypatch.setattr(limits, "RULE_NODES", 100)
+    with pytest.raises(EntendreError, match=f"{makers}.* more than 100 frames and elements"):
+        trees(rules, turn(*[("one", "count")] * segments))
+
+
+def test_helpers_that_square_each_others_matches_are_refused_at_once():
+    chain = "".join(f"h{at + 1}(A, B, C, D) :- h{at}(A, B, _, _), h{at}(_, _, C, D)." for at in range(200))
+    with pytest.raises(EntendreError, match="could match"):
+        trees("h0(X, X, X, X) :- frame(X, _)." + chain + "delete(X) :- h200(X, _, _, _).")
+
+
+def test_a_turn_is_not_grounded_with_a_rule_that_only_another_turn_can_afford():
+    conditions = ", ".join(f"element(E{index}, _, _)" for index in range(9))
+    domain = pizzeria(f"create(address) :- {conditions}, intent(query).")
+    records = [turn(("two", "count"), intent="query"), turn(*[("two", "count")] * 40, intent="order")]
+    program = RulesComposer.of(domain).program
+    graphs = [Units(domain.frames).evoke(cut([record])[0], record.intent) for record in records]
+    batches = program._batches(list(map(program._symbols.facts, graphs)))
+    assert [list(batch.values()) for batch in batches] == [[[0]], [[]]]
+
+
+@pytest.mark.parametrize("number", [-(2**40), -3, -2.5, -2, 0, 2, 2.0, 2.5, 3, 2**40])
+def test_every_number_compares_as_a_number(number):
+    record = turn(("some", "count", {"value": number}))
+    for (sign, holds), bound in itertools.product({"<": lt, "<=": le, ">": gt, ">=": ge}.items(), (-2, 2)):
+        rules = f"delete(P) :- frame(P, pizza), value(P, N), N {sign} {bound}. create(order) :- value(_, N), N > 2."
+        assert ("pizza" not in trees(rules, record)) == holds(number, bound)
+
+
+@pytest.mark.parametrize(("value", "written"), [(7, "7"), (-7, "-7"), (2.5, '"2.5"'), (2**40, f'"{2**40}"')])
+def test_a_rule_can_name_any_number(value, written):
+    rules = f"delete(P) :- frame(P, pizza), value(P, {written})."
+    assert [trees(rules, turn(("n", "count", {"value": each}))) for each in (value, 8)] == ["", "pizza(count=0)"]
+
+
+def test_a_number_that_a_helper_states_is_compared_too():
+    assert "address" in trees("most(3). create(address) :- most(N), N > 2.")
 
 
 def test_an_element_cannot_take_an_unknown_frame():

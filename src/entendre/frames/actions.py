@@ -1,6 +1,7 @@
 """What a rule's conclusion does to a turn's frames. Doing one twice changes nothing more."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from entendre.frames.graph import Graph, Node
@@ -26,23 +27,31 @@ def apply(actions: Iterable[Action], graph: Graph) -> Action | None:
 
 
 class _Editor:
-    """Each verb returns whether it changed the graph."""
+    """Each verb returns whether it changed the graph. Actions come verb by verb, so an index serves one verb."""
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.merged: dict[Node, Node] = {}
         self.deleted: set[Node] = set()
+        self.left: set[Node] = set()  # frames that still list an element that was moved
+
+    @cached_property
+    def _evoked(self) -> set[tuple[Node | None, str, int | None]]:
+        nodes = (*self.graph.frames, *self.graph.elements())
+        named = {(None, frame.name, None) for frame in self.graph.frames}
+        return {(node.owner, node.name, node.anchor) for node in nodes} | named
+
+    @cached_property
+    def _linked(self) -> set[tuple[Node | None, str, Node | None]]:
+        return {(element.owner, element.name, element.target) for element in self.graph.elements()}
 
     def create(self, *terms: Any) -> bool:
-        if len(terms) == 3:
-            frame, name, beside = terms
-            if any(each.name == name and each.anchor == beside.anchor for each in frame.elements):
-                return False
-            return bool(frame.add(name, beside.anchor))
-        name, anchor = terms[0], terms[1].anchor if len(terms) == 2 else None
-        if any(each.name == name and anchor in (None, each.anchor) for each in self.graph.frames):
+        owner, name, beside = terms if len(terms) == 3 else (None, terms[0], terms[1] if terms[1:] else None)
+        anchor = beside.anchor if beside else None
+        if (owner, name, anchor) in self._evoked:
             return False
-        return bool(self.graph.add(name, anchor))
+        self._evoked.update([(owner, name, anchor), (owner, name, anchor if owner else None)])
+        return bool((owner or self.graph).add(name, anchor))
 
     def rename(self, node: Node, name: str) -> bool:
         changed = node.name != name
@@ -52,7 +61,7 @@ class _Editor:
     def move(self, element: Node, frame: Node) -> bool:
         if element.owner is None or element.owner is frame:
             return False
-        element.owner.elements.remove(element)
+        self.left.add(element.owner)
         frame.elements.append(element)
         element.owner = frame
         return True
@@ -65,8 +74,9 @@ class _Editor:
             element.target = target
             return True
         frame, name, target = terms
-        if frame is target or any(each.name == name and each.target is target for each in frame.elements):
+        if frame is target or (frame, name, target) in self._linked:
             return False
+        self._linked.add((frame, name, target))
         return bool(frame.add(name, target=target))
 
     def merge(self, one: Node, other: Node) -> bool:
@@ -76,8 +86,9 @@ class _Editor:
         self.merged[gone] = kept
         if kept.anchor is None:
             kept.anchor = gone.anchor
-        for element in list(gone.elements):
-            self.move(element, kept)
+        for element in gone.elements:
+            if element.owner is gone:
+                self.move(element, kept)
         return True
 
     def delete(self, node: Node) -> bool:
@@ -86,6 +97,8 @@ class _Editor:
 
     def finish(self) -> None:
         """Drop what was deleted or merged, and the links that this leaves empty or doubled."""
+        for frame in self.left:
+            frame.elements = [each for each in dict.fromkeys(frame.elements) if each.owner is frame]
         if not self.deleted and not self.merged:
             return
         graph = self.graph
@@ -105,5 +118,7 @@ class _Editor:
 
     def _survivor(self, frame: Node) -> Node:
         while frame in self.merged:
+            into = self.merged[frame]
+            self.merged[frame] = self.merged.get(into, into)  # halves the way for the next time
             frame = self.merged[frame]
         return frame

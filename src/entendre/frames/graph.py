@@ -1,10 +1,11 @@
 """A turn's frames while they are being composed, and the well-formed trees that they become."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from entendre import limits
+from entendre.errors import EntendreError
 from entendre.frames.stretches import Stretch
 from entendre.records import Element, Frame
 
@@ -50,19 +51,25 @@ class Graph:
         self.frames.append(frame)
         return frame
 
-    def elements(self) -> Iterator[Node]:
+    def elements(self) -> list[Node]:
         """The elements of every frame."""
-        return (element for frame in self.frames for element in frame.elements)
+        return [element for frame in self.frames for element in frame.elements]
 
     def roots(self) -> list[Node]:
         """The frames that no element takes."""
-        held = {element.target for element in self.elements()}
+        held = {element.target for frame in self.frames for element in frame.elements}
         return [frame for frame in self.frames if frame not in held]
 
     def main_frame(self) -> Node:
         """The frame that the intent names, which is made if there is none."""
-        named = (frame for frame in (*self.roots(), *self.frames) if frame.name == self.intent)
-        return next(named, None) or self.add(self.intent or "")
+        named = [frame for frame in self.frames if frame.name == self.intent]
+        if len(named) > 1:
+            named = [root for root in self.roots() if root.name == self.intent] or named
+        return named[0] if named else self.add(self.intent or "")
+
+    def check_size(self, makers: str) -> None:
+        """Refuse a graph that has grown past the limit."""
+        check_nodes(len(self.frames) + sum([len(frame.elements) for frame in self.frames]), makers)
 
     def trees(self) -> list[Frame]:
         """Trees in spoken order, the intent's first.
@@ -73,19 +80,26 @@ class Graph:
         return _Writer(self).write()
 
 
+def check_nodes(count: int, makers: str) -> None:
+    """Refuse this many frames and elements in one turn, if they are too many."""
+    if count > limits.RULE_NODES:
+        raise EntendreError(
+            f"{makers} make more than {limits.RULE_NODES:,} frames and elements of this turn; "
+            "split the turn, or narrow them"
+        )
+
+
 def shape(frames: Sequence[Frame]) -> tuple[Any, ...]:
     """What equal trees have in common: names, segments and nesting, in any order, without spans or ids."""
-    return tuple(
-        sorted(
-            (frame.name, _sortable(frame.segment), tuple(sorted(map(_element_shape, frame.elements))))
-            for frame in frames
-        )
-    )
+    return tuple(sorted(map(_frame_shape, frames)))
 
 
-def _element_shape(element: Element) -> tuple[Any, ...]:
-    below = shape([element.frame]) if element.frame else ()
-    return element.name, _sortable(element.segment), element.ref is not None, below
+def _frame_shape(frame: Frame) -> tuple[Any, ...]:
+    elements = [
+        (one.name, _sortable(one.segment), one.ref is not None, _frame_shape(one.frame) if one.frame else ())
+        for one in frame.elements
+    ]
+    return frame.name, _sortable(frame.segment), tuple(sorted(elements))
 
 
 def _sortable(segment: int | None) -> int:
@@ -102,17 +116,20 @@ class _Writer:
 
     def write(self) -> list[Frame]:
         graph = self.graph
-        first = [] if graph.intent is None else [graph.main_frame()]
-        waiting = (*first, *sorted(graph.roots(), key=self._position), *graph.frames)
-        return [self._frame(frame) for frame in waiting if frame not in self.written]
+        trees = [] if graph.intent is None else [self._frame(graph.main_frame())]
+        if len(self.written) < len(graph.frames):
+            waiting = (*sorted(graph.roots(), key=self._position), *graph.frames)
+            trees += [self._frame(frame) for frame in waiting if frame not in self.written]
+        return trees
 
     def _position(self, node: Node, depth: int = 0) -> int:
-        if node not in self.first_stretch:
-            own = self.first_stretch[node] = len(self.graph.stretches) if node.anchor is None else node.anchor
-            if depth < 2 * limits.DEPTH:
-                below = [node.target] if node.target else node.elements
-                self.first_stretch[node] = min([own, *(self._position(each, depth + 1) for each in below)])
-        return self.first_stretch[node]
+        first = self.first_stretch.get(node)
+        if first is None:
+            first = self.first_stretch[node] = len(self.graph.stretches) if node.anchor is None else node.anchor
+            for each in () if depth == 2 * limits.DEPTH else [node.target] if node.target else node.elements:
+                first = min(first, self._position(each, depth + 1))
+            self.first_stretch[node] = first
+        return first
 
     def _frame(self, node: Node) -> Frame:
         frame = self.written[node] = Frame(node.name, [], segment=self._segment(node))
@@ -121,7 +138,7 @@ class _Writer:
             if words:
                 frame.start, frame.end = words[0].start, words[-1].end
         self.unfinished.add(node)
-        for element in sorted(node.elements, key=self._position):
+        for element in sorted(node.elements, key=self._position) if len(node.elements) > 1 else node.elements:
             segment, target = self._segment(element), element.target
             if target and target not in self.written and len(self.unfinished) < limits.DEPTH:
                 frame.elements.append(Element(element.name, segment, self._frame(target)))

@@ -1,7 +1,9 @@
 """Links that nothing stated, restored from which elements take which frames (section 4.3)."""
 
+import heapq
+from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from entendre.domain import FrameType
@@ -56,24 +58,36 @@ def learn_links(forests: Iterable[Sequence[Frame]]) -> list[Link]:
     return sorted(links, key=lambda link: (link.shared, not link.evoked))
 
 
-def restore_links(graph: Graph, links: Sequence[Link]) -> None:
-    """Give each root, bar the intent, the nearest parent that can take it, and share what is shared."""
-    named: dict[str, list[Node]] = {}
-    for frame in graph.frames:
-        named.setdefault(frame.name, []).append(frame)
-    roots = graph.roots()
-    orphans = set(roots) - {next((root for root in roots if root.name == graph.intent), None)}
-    for link in links:
-        if link.frame not in named or link.target not in named:
-            continue
-        if link.shared:
-            for frame in named[link.frame]:
-                if not any(each.name == link.element and each.target for each in frame.elements):
-                    any(_join(frame, link, target) for target in _nearest(frame, named[link.target]))
-            continue
-        for target in named[link.target]:
-            if target in orphans and any(_join(each, link, target) for each in _nearest(target, named[link.frame])):
-                orphans.remove(target)
+class Linker:
+    """Links, in the order in which they are tried."""
+
+    def __init__(self, links: Sequence[Link]) -> None:
+        self._by_target: dict[str, list[tuple[int, Link]]] = {}
+        for order, link in enumerate(links):
+            self._by_target.setdefault(link.target, []).append((order, link))
+
+    def restore(self, graph: Graph) -> None:
+        """Give each root, bar the intent, the nearest parent that can take it, and share what is shared."""
+        if len(graph.frames) < 2:
+            return
+        named: dict[str, list[Node]] = {}
+        for frame in graph.frames:
+            named.setdefault(frame.name, []).append(frame)
+        roots = graph.roots()
+        orphans = set(roots) - {next((root for root in roots if root.name == graph.intent), None)}
+        for _, link in sorted(
+            [one for name in named for one in self._by_target.get(name, ()) if one[1].frame in named]
+        ):
+            if link.shared:
+                targets = _Neighbours(named[link.target])
+                for frame in named[link.frame]:
+                    if not any(each.name == link.element and each.target for each in frame.elements):
+                        any(_join(frame, link, target) for target in targets.nearest(frame))
+            elif orphans:
+                parents = _Neighbours([each for each in named[link.frame] if not link.evoked or _waiting(each, link)])
+                for target in named[link.target]:
+                    if target in orphans and any(_join(each, link, target) for each in parents.nearest(target)):
+                        orphans.remove(target)
 
 
 def hold_segments(graph: Graph) -> None:
@@ -86,13 +100,29 @@ def hold_segments(graph: Graph) -> None:
             root.add(segment.attribute, anchor)
 
 
-def _nearest(node: Node, others: list[Node]) -> list[Node]:
-    return sorted(others, key=lambda other: abs((other.anchor or 0) - (node.anchor or 0)))
+class _Neighbours:
+    """Frames, to be met by their distance in stretches, and then in the order given."""
+
+    def __init__(self, frames: list[Node]) -> None:
+        self._rising = sorted([(frame.anchor or 0, at, frame) for at, frame in enumerate(frames)])
+        self._falling = sorted([(-anchor, at, frame) for anchor, at, frame in self._rising])
+
+    def nearest(self, node: Node) -> Iterator[Node]:
+        here, rising, falling = node.anchor or 0, self._rising, self._falling
+        split = bisect_right(rising, here, key=lambda each: each[0])
+        after = map(rising.__getitem__, range(split, len(rising)))
+        before = map(falling.__getitem__, range(len(rising) - split, len(rising)))
+        merged = heapq.merge(after, before, key=lambda each: (abs(abs(each[0]) - here), each[1]))
+        return (frame for _, _, frame in merged)
+
+
+def _waiting(frame: Node, link: Link) -> Node | None:
+    return next((each for each in frame.elements if each.name == link.element and not each.target), None)
 
 
 def _join(frame: Node, link: Link, target: Node) -> bool:
-    waiting = [each for each in frame.elements if each.name == link.element and not each.target]
+    waiting = _waiting(frame, link) if link.evoked else None
     if (link.evoked and not waiting) or target.reaches(frame):
         return False
-    (waiting[0] if link.evoked else frame.add(link.element)).target = target
+    (waiting or frame.add(link.element)).target = target
     return True

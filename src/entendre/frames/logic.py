@@ -1,16 +1,11 @@
 """The second step of annotation (section 3): logic rules, applied in rounds until nothing changes.
 
 In a round, each turn's frames become facts, clingo grounds the rules over many turns at once (every atom
-gains the turn as its first term), and the concluded actions are applied. Names and values enter as numbered
-constants, so a caller's words are never parsed. Turns of one shape thus have the same facts, and what was
-concluded from them is remembered.
-
-A rule tries at most the product, over its positive conditions, of the facts that fit each. A product of 0
-leaves the rule out of the round, and a sum past the limit is refused before any grounding.
+gains the turn as its first term), and the concluded actions are applied. Rules without recursion need no
+solving: every atom that grounding leaves is true. What was concluded from some facts is remembered.
 """
 
 import logging
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -18,16 +13,14 @@ from entendre import limits
 from entendre.domain import FrameType, Rules
 from entendre.errors import EntendreError
 from entendre.frames.actions import Action, apply
+from entendre.frames.facts import RANK, State, Symbols
 from entendre.frames.graph import Graph, Node
-from entendre.frames.stretches import value_text
-from entendre.frames.syntax import Atom, Clause, Term, Variable, read_clauses
-from entendre.frames.vocabulary import ACTIONS, FACTS, check_clauses
+from entendre.frames.syntax import Atom, Clause, Variable, read_clauses
+from entendre.frames.vocabulary import ACTIONS, check_clauses
+from entendre.frames.workload import Estimator
 
-Fact: TypeAlias = tuple[str, str, str]  # predicate, its leading terms with their commas, its last term
-State: TypeAlias = tuple[Fact, ...]
-Conclusion: TypeAlias = tuple[int, int, list[int]]  # the action's rank, its rule, and its nodes' numbers
-_LARGEST = 2**31 - 1  # of clingo's integers, which it sorts before every name
-_RANKS = {signature: rank for rank, signature in enumerate(ACTIONS)}
+Conclusion: TypeAlias = tuple[int, int, list[int]]  # the action's place in a round, its rule, and its nodes' numbers
+_PLACES = {signature: place for place, signature in enumerate(ACTIONS)}
 _TURNS_AT_ONCE = 256
 _MOST_STATES, _SMALL = 2_000, 100  # remembered, and the facts or conclusions that one of them may have
 
@@ -39,11 +32,10 @@ class Program:
         clauses = [clause for block in rules for clause in read_clauses(block)]
         if len(clauses) > limits.RULES:
             raise EntendreError(f"there are more than {limits.RULES:,} rules; write fewer", clauses[-1].place)
-        self._clauses = check_clauses(clauses, frames)
-        self._constants: dict[str, str] = {}
+        self._symbols = Symbols(clauses)
+        self._clauses = list(map(_with_ranks, check_clauses(clauses, frames)))
         self._texts = [self._print(number, clause) for number, clause in enumerate(self._clauses)]
-        self._needs = [[self._kind(atom) for atom in clause.present] for clause in self._clauses]
-        self._asked = {atom.predicate for clause in clauses for atom in (*clause.present, *clause.absent)}
+        self._workload = Estimator(self._clauses, self._symbols)
         self._remembered: dict[State, list[Conclusion]] = {}
 
     def run(self, graphs: Sequence[Graph]) -> None:
@@ -63,7 +55,7 @@ class Program:
 
     def _round(self, graphs: Sequence[Graph]) -> Iterator[tuple[Graph, Action]]:
         """Each graph that the round changes, with the last action that did."""
-        states = [tuple(fact for fact in self._facts(graph) if fact[0] in self._asked) for graph in graphs]
+        states = list(map(self._symbols.facts, graphs))
         concluded = {state: self._remembered.get(state) for state in states}
         for batch in self._batches([state for state, found in concluded.items() if found is None]):
             grounded = self._ground(batch)
@@ -75,6 +67,7 @@ class Program:
             nodes = [*graph.frames, *graph.elements()]
             actions = [_action(self._clauses[rule], terms, nodes) for _, rule, terms in concluded[state] or ()]
             if last := apply(actions, graph):
+                graph.check_size(f"the rule at {last.place} and the others")
                 yield graph, last
 
     def _batches(self, states: list[State]) -> Iterator[dict[State, list[int]]]:
@@ -82,31 +75,33 @@ class Program:
         batch: dict[State, list[int]] = {}
         work = 0
         for state in states:
-            matches = self._matches(state)
-            batch[state] = list(matches)
-            work += sum(matches.values())
-            if len(batch) == _TURNS_AT_ONCE or work > limits.RULE_MATCHES:
+            rules, shared = self._workload.of(state)
+            if batch and (len(batch) == _TURNS_AT_ONCE or work + shared > limits.RULE_MATCHES):
                 yield batch
                 batch, work = {}, 0
+            batch[state] = rules
+            work += shared
         if batch:
             yield batch
 
     def _ground(self, batch: dict[State, list[int]]) -> dict[State, list[Conclusion]]:
         from clingo import Control
 
-        lines = [self._texts[rule] for rule in sorted(set().union(*batch.values()))]
-        for turn, (state, rules) in enumerate(batch.items()):
-            lines += [f"p_{predicate}({turn},{terms}{last})." for predicate, terms, last in state]
-            lines += [f"live({turn},{rule})." for rule in rules]
+        rules = sorted(set().union(*batch.values()))
+        if not rules:
+            return {state: [] for state in batch}
+        lines = [self._texts[rule] for rule in rules]
+        for turn, state in enumerate(batch):
+            lines += [f"turn({turn}).", *[f"p_{predicate}({turn},{terms}{last})." for predicate, terms, last in state]]
         control = Control(["--warn=none"])
         control.add("".join(lines))
         control.ground()
         concluded: list[list[Conclusion]] = [[] for _ in batch]
         for atom in control.symbolic_atoms.by_signature("act", 1):
             owner, rule, *terms = str(atom.symbol).removeprefix("act((").removesuffix("))").split(",")
-            rank = _RANKS[self._clauses[int(rule)].head.signature]
+            place = _PLACES[self._clauses[int(rule)].head.signature]
             nodes = [int(term[1:]) if term[0] == "n" else -1 for term in terms]
-            concluded[int(owner)].append((rank, int(rule), nodes))
+            concluded[int(owner)].append((place, int(rule), nodes))
             if len(concluded[int(owner)]) > limits.RULE_ACTIONS:
                 raise EntendreError(
                     f"the rule at {self._clauses[int(rule)].place} and the others conclude more than "
@@ -114,86 +109,33 @@ class Program:
                 )
         return dict(zip(batch, map(sorted, concluded), strict=True))
 
-    def _facts(self, graph: Graph) -> Iterator[Fact]:
-        unknown: dict[str, str] = {}
-
-        def constant(name: Any) -> str:
-            if type(name) is int and abs(name) <= _LARGEST:
-                return str(name)
-            name = value_text(name)
-            return self._constants.get(name) or unknown.setdefault(name, f"u{len(unknown)}")
-
-        if graph.intent is not None:
-            yield "intent", "", constant(graph.intent)
-        ids = {node: f"n{number}" for number, node in enumerate((*graph.frames, *graph.elements()))}
-        for node, name in ids.items():
-            first = name + ","
-            if node.owner is None:
-                yield "frame", first, constant(node.name)
-            else:
-                yield "element", f"{first}{ids[node.owner]},", constant(node.name)
-            if node.target:
-                yield "takes", first, ids[node.target]
-            if node.anchor is not None:
-                yield "evoked", first, f"s{node.anchor}"
-                _, _, segment, value = graph.stretches[node.anchor]
-                if segment:
-                    yield "concept", first, constant(segment.attribute)
-                    yield "mode", first, constant(segment.mode)
-                    yield "value", first, constant(value)
-                    if segment.specifier:
-                        yield "specifier", first, constant(segment.specifier)
-
-    def _matches(self, facts: State) -> dict[int, int]:
-        """For each rule that may fire on these facts, the most matches that it can try."""
-        sizes: dict[Any, int] = Counter([fact[0] for fact in facts] + [fact[::2] for fact in facts])
-        matches = {}
-        for number, needs in enumerate(self._needs):
-            product = 1
-            for kind in needs:
-                product *= sizes.get(kind, 0)
-                if not product:
-                    break
-            else:
-                matches[number] = product
-                head = self._clauses[number].head
-                sizes[head.signature] = sizes.get(head.signature, 0) + product if head.terms else 1
-        if sum(matches.values()) > limits.RULE_MATCHES:
-            worst = self._clauses[max(matches, key=matches.__getitem__)]
-            raise EntendreError(
-                f"the rule at {worst.place} and the others could match this turn in more than "
-                f"{limits.RULE_MATCHES:,} ways; split the turn, or give that rule fewer open conditions"
-            )
-        return matches
-
-    def _kind(self, atom: Atom) -> Any:
-        """The key under which `_matches` counts what fits this condition."""
-        if atom.signature not in FACTS:
-            return atom.signature
-        last = atom.terms[-1]
-        return atom.predicate if isinstance(last, Variable) else (atom.predicate, self._term(last))
-
     def _print(self, number: int, clause: Clause) -> str:
-        def printed(atom: Atom) -> str:
-            return f"p_{atom.predicate}({','.join(['T', *map(self._term, atom.terms)])})"
+        term = self._symbols.term
 
-        body = [f"live(T,{number})", *map(printed, clause.present)]
+        def printed(atom: Atom) -> str:
+            return f"p_{atom.predicate}({','.join(['T', *map(term, atom.terms)])})"
+
+        body = [*map(printed, clause.present)] or ["turn(T)"]
         body += [f"not {printed(atom)}" for atom in clause.absent]
-        for operator, (left, right) in clause.comparisons:
-            body.append(f"{self._term(left)}{operator}{self._term(right)}")
-            if operator in (">", ">="):
-                body.append(f"{self._term(left)}<={_LARGEST}")
+        for comparison in clause.comparisons:
+            operator, (left, right) = comparison
+            bound = self._symbols.rank(right) if comparison.is_ordering and isinstance(right, int) else term(right)
+            body.append(f"{term(left)}{operator}{bound}")
         head = printed(clause.head)
         if clause.head.signature in ACTIONS:
-            head = f"act((T,{number},{','.join(map(self._term, clause.head.terms))}))"
+            head = f"act((T,{number},{','.join(map(term, clause.head.terms))}))"
         return f"{head}:-{','.join(body)}."
 
-    def _term(self, term: Term) -> str:
-        if isinstance(term, Variable):
-            return "_" if term.name == "_" else f"V{term.name}"
-        if isinstance(term, int):
-            return str(term)
-        return self._constants.setdefault(term, f"c{len(self._constants)}")
+
+def _with_ranks(clause: Clause) -> Clause:
+    """The clause, in which a comparison by order has the rank of its left side there instead."""
+    present, comparisons = list(clause.present), list(clause.comparisons)
+    for at, comparison in enumerate(comparisons):
+        if comparison.is_ordering:
+            left, right = comparison.terms
+            present.append(Atom(RANK, (left, Variable(str(at)))))
+            comparisons[at] = Atom(comparison.predicate, (Variable(str(at)), right))
+    return clause._replace(present=present, comparisons=comparisons)
 
 
 def _action(clause: Clause, numbers: list[int], nodes: list[Node]) -> Action:

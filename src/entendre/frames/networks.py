@@ -9,8 +9,8 @@ each table dropping its parents from left to right:
                 P(ĉs | ĉs₋₁)  P(cse | cse₋₁, ĉs)     P(c | c₋₁, ĉs, cse)  P(m | m₋₁, c, ĉs, cse)
 """
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
 from operator import itemgetter
 from typing import Any, ClassVar, Self, TypeAlias
 
@@ -20,7 +20,7 @@ from msgspec import Struct
 from entendre.frames.decoding import ANY_INTENT, Beam, decode
 from entendre.frames.factors import Chain, Emissions, count_table, log_product
 from entendre.frames.graph import shape
-from entendre.frames.projection import project
+from entendre.frames.projection import AHEAD, Branches, project
 from entendre.frames.recomposition import Projected, Recomposer
 from entendre.frames.rules import Proposals
 from entendre.frames.stretches import cut
@@ -79,15 +79,16 @@ class Network(Struct, dict=True):
         for turn in turns:
             own = slice(len(further), len(further) + len(turn))
             further += self._further(turn, observed[own], leading[own], n) if n > 1 else [[]] * len(turn)
+        both = [[self._by_branches(found) for found in each] for each in zip(leading, further, strict=True)]
         projected: list[Projected] = [
-            (stretches[at], list(map(self.variables.branches, pairs)), reading.intent or None)
+            (stretches[at], branches, reading.intent or None)
             for at, reading in enumerate(readings)
-            for _, pairs in leading[at] + further[at]
+            for found in both[at]
+            for branches in found
         ]
         trees = iter(self.recomposer.recompose(projected))
         return [
-            _proposals(*([(share, next(trees)) for share, _ in found] for found in both))[:n]
-            for both in zip(leading, further, strict=True)
+            _proposals(*[[(share, next(trees)) for share in found.values()] for found in each])[:n] for each in both
         ]
 
     def rank(self, turn: Result | Record, proposals: Sequence[list[Frame]]) -> Proposals:
@@ -109,6 +110,21 @@ class Network(Struct, dict=True):
         found = [(share, pairs[at * size : (at + 1) * size]) for at, share in enumerate(shares)]
         found.sort(key=_PROBABILITY, reverse=True)
         return [each for each in found[:n] if each[0] >= faint * found[0][0]]
+
+    def _by_branches(self, sequences: Decoded) -> dict[tuple[Branches, ...], float]:
+        """The probability of each sequence of branches. Many pairs differ only in what builds nothing."""
+        summed: dict[tuple[Branches, ...], float] = {}
+        for share, pairs in sequences:
+            branches = tuple(map(self._building, pairs))
+            summed[branches] = summed.get(branches, 0.0) + share
+        return summed
+
+    @cached_property
+    def _building(self) -> Callable[[int], Branches]:
+        branches = self.variables.branches
+        return cache(
+            lambda pair: tuple(each[:-1] if each[1:] and each[-1][0] == AHEAD else each for each in branches(pair))
+        )
 
     def _further(
         self, turn: Sequence[Result], observed: list[Observed], leading: list[Decoded], n: int
@@ -199,7 +215,7 @@ class TwoLevel(_Paired, tag="two-level"):
 def _proposals(leading: Proposals, further: Proposals) -> Proposals:
     """A reading's distinct trees, best first, from those of its sequences. The leading ones alone weigh the first."""
     if len(leading) + len(further) <= 1:
-        return leading or [(1.0, [])]
+        return [(min(share, 1.0), frames) for share, frames in leading] or [(1.0, [])]
     summed: dict[Any, tuple[float, list[Frame]]] = {}
 
     def add(found: Proposals) -> None:

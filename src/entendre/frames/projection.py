@@ -10,7 +10,8 @@ the branch of the deepest frame around it, and the element that it leads into: i
 for both, as "from" is for a source.
 """
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
 from entendre.frames.stretches import Stretch
@@ -50,6 +51,8 @@ class _Projector:
     def __init__(self, stretches: Sequence[Stretch]) -> None:
         self.stretches = stretches
         self.anchors = {each.position: at for at, each in enumerate(stretches) if each.segment}
+        self.spoken = [at for at, each in enumerate(stretches) if each.words]
+        self.first_null = next((at for at, each in enumerate(stretches) if not each.segment), 0)
         self.ends: list[list[_Path]] = [[] for _ in stretches]  # paths from a root to each stretch's nodes
         self.around: dict[int, _Path] = {}
         self.first_root: _Path = ()
@@ -95,14 +98,14 @@ class _Projector:
             self.ends[path[-1].anchor].append(path)
             return
         evoked = [step.anchor for step in reversed(path) if step.anchor is not None]
-        silent = [at for at, each in enumerate(self.stretches) if not each.segment]
-        self.ends[next(iter([*self._overlapping(frame), *evoked, *silent]), 0)].append(path)
+        self.ends[(self._overlapping(frame) or evoked or [self.first_null])[0]].append(path)
 
-    def _overlapping(self, frame: Frame) -> Iterator[int]:
-        if frame.start is not None and frame.end is not None:
-            for at, (words, *_) in enumerate(self.stretches):
-                if words and words[0].start < frame.end and frame.start < words[-1].end:
-                    yield at
+    def _overlapping(self, frame: Frame) -> list[int]:
+        if frame.start is None or frame.end is None:
+            return []
+        low = bisect_right(self.spoken, frame.start, key=lambda at: self.stretches[at].words[-1].end)
+        high = bisect_left(self.spoken, frame.end, key=lambda at: self.stretches[at].words[0].start)
+        return self.spoken[low:high]
 
 
 def _climb(path: _Path, anchor: int) -> Branch:

@@ -1,12 +1,13 @@
 """From the branches of each stretch back to trees (section 4.3)."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TypeAlias
 
 from msgspec import Struct
 
 from entendre.frames.graph import Graph, Node, shape
-from entendre.frames.links import Link, hold_segments, learn_links, restore_links
+from entendre.frames.links import Link, Linker, hold_segments, learn_links
 from entendre.frames.projection import AHEAD, FOREIGN, OWN, Branch, Branches
 from entendre.frames.rules import RulesComposer
 from entendre.frames.stretches import Stretch
@@ -16,7 +17,7 @@ Projected: TypeAlias = tuple[list[Stretch], Sequence[Branches], str | None]  # w
 _SAMPLE = 2_000  # turns on which the two ways of joining are compared
 
 
-class Recomposer(Struct):
+class Recomposer(Struct, dict=True):
     """Joins branches where they name the same frames, then restores the links that projection lost."""
 
     links: list[Link]
@@ -31,8 +32,12 @@ class Recomposer(Struct):
         if self.rules:
             self.rules.program.run(graphs)
         for graph in graphs:
-            restore_links(graph, self.links)
+            self._linker.restore(graph)
         return [graph.trees() for graph in graphs]
+
+    @cached_property
+    def _linker(self) -> Linker:
+        return Linker(self.links)
 
 
 def learn_recomposer(
@@ -67,9 +72,9 @@ class _Joiner:
                     frame = self._descend(frame, branch[at : at + 2], anchor)
             if self.contiguous:
                 self.open = {}
-            self.open.update(
-                (key, node) for key, node in self.touched.items() if all(step[0] != OWN for step in key[1])
-            )
+            for key, node in self.touched.items():
+                if key[1][0][0] != OWN and key[1][-1][0] != OWN:
+                    self.open[key] = node
         return self.graph
 
     def _top(self, step: str, anchor: int) -> Node:

@@ -10,7 +10,7 @@ from entendre.domain import Domain, FrameType, Rules
 from entendre.errors import EntendreError
 from entendre.frames.evocation import Units
 from entendre.frames.graph import Graph
-from entendre.frames.links import Link, declared_links, hold_segments, restore_links
+from entendre.frames.links import Linker, declared_links, hold_segments
 from entendre.frames.logic import Program
 from entendre.frames.stretches import cut
 from entendre.records import Frame, Record, Result
@@ -25,7 +25,7 @@ class RulesComposer(Struct, tag="rules", dict=True):
     rules: list[Rules]
 
     def __post_init__(self) -> None:
-        for link in self._links:
+        for link in declared_links(self.frames):
             if link.target not in self.frames:
                 raise EntendreError(
                     f"element {link.element!r} of frame {link.frame!r} takes the unknown frame "
@@ -55,7 +55,7 @@ class RulesComposer(Struct, tag="rules", dict=True):
         self.program.run([graph for graph in graphs if graph.frames])
         for graph in graphs:
             if not self.rules:
-                restore_links(graph, self._links)
+                self._linker.restore(graph)
             if graph.intent is not None and graph.intent not in self.frames:
                 _hold_roots(graph)
         return [graph.trees() for graph in graphs]
@@ -70,8 +70,8 @@ class RulesComposer(Struct, tag="rules", dict=True):
         return Units(self.frames)
 
     @cached_property
-    def _links(self) -> list[Link]:
-        return declared_links(self.frames)
+    def _linker(self) -> Linker:
+        return Linker(declared_links(self.frames))
 
 
 def _hold_roots(graph: Graph) -> None:

@@ -19,6 +19,8 @@ class Variable(NamedTuple):
 
 
 Term: TypeAlias = Variable | str | int  # `city` and `"city"` are the same name
+ANYTHING = Variable("_")
+LARGEST = 2**31 - 1  # of clingo's integers. Its parser wraps a larger one round, without a word.
 
 
 class Atom(NamedTuple):
@@ -30,6 +32,10 @@ class Atom(NamedTuple):
     @property
     def signature(self) -> tuple[str, int]:
         return self.predicate, len(self.terms)
+
+    @property
+    def is_ordering(self) -> bool:
+        return self.predicate in ("<", "<=", ">", ">=")
 
 
 class Clause(NamedTuple):
@@ -46,6 +52,7 @@ class Clause(NamedTuple):
 _STRING = r'"(?:[^"\\\n\0]|\\["\\n])*(?P<closed>")?'
 _COMMENT_OR_STRING = re.compile(r"%\*(?s:.*?)(?:\*%|\Z)|%.*|" + _STRING)
 _FOREIGN = re.compile(r'[^ -~\t\r\n]|["#&@]|\.\.')
+_NUMBER = re.compile(r"(?<![\w'])(?:0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+|[1-9]\d*)")
 _OPERATORS = (">", "<", "<=", ">=", "!=", "=")  # in the order of clingo's ComparisonOperator
 _SHAPE = "write `conclusion :- condition, not condition, X != Y.`, as in docs/frames.md"
 
@@ -93,6 +100,12 @@ def _screen(rules: Rules) -> str:
                 "write fewer or shorter rules",
                 _place(rules, bare.count("\n", 0, statement.start()) + 1),
             )
+    for number in _NUMBER.finditer(bare):
+        if int(number[0], 0) > LARGEST:
+            raise EntendreError(
+                f'a rule holds the number {number[0][:40]}, and the limit is {LARGEST:,}; put it between "quotes"',
+                _place(rules, bare.count("\n", 0, number.start()) + 1),
+            )
     return text
 
 
@@ -133,7 +146,7 @@ def _comparison(node: Any) -> Atom:
         raise _refusal(node)
     guard = node.guards[0]
     comparison = Atom(_OPERATORS[guard.comparison], (_term(node.term), _term(guard.term)))
-    if comparison.predicate not in ("=", "!=") and not isinstance(comparison.terms[1], int):
+    if comparison.is_ordering and not isinstance(comparison.terms[1], int):
         raise EntendreError(
             f"{str(node)!r} compares by order, to which rules are blind; use = or !=, or end it with a number"
         )
@@ -143,6 +156,8 @@ def _comparison(node: Any) -> Atom:
 def _term(node: Any) -> Term:
     if node.ast_type.name == "Variable":
         return Variable(node.name)
+    if node.ast_type.name == "UnaryOperation" and re.fullmatch(r"-\d+", str(node)):
+        return int(str(node))
     _expect(node, "SymbolicTerm")
     symbol = node.symbol
     kind = symbol.type.name

@@ -6,8 +6,8 @@ interleave into branches whose every step was seen in training.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -72,17 +72,12 @@ class Variables(Struct, dict=True):
             require(len(branch) <= 2 * limits.DEPTH and all(branch), "branches")
         require(all(branch for each in self.first for branch in each), "branches")
 
-    @cached_property
-    def branches(self) -> Callable[[int], Branches]:
-        """A pair's branches, by its number."""
-
-        def of(pair: int) -> Branches:
-            first, second = self.pairs[pair]
-            if not self.second:
-                return tuple(map(tuple, self.first[first]))
-            return interleave(self.first[first], self.second[second]) or ()
-
-        return cache(of)
+    def branches(self, pair: int) -> Branches:
+        """The branches of a pair."""
+        first, second = self.pairs[pair]
+        if not self.second:
+            return tuple(map(tuple, self.first[first]))
+        return interleave(self.first[first], self.second[second]) or ()
 
     def observe(self, turns: Iterable[Sequence[Stretch]]) -> Observed:
         """The words and concepts of these turns."""

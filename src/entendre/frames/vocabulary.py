@@ -6,7 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from entendre.domain import FrameType
 from entendre.errors import EntendreError
-from entendre.frames.syntax import Atom, Clause, Variable
+from entendre.frames.syntax import ANYTHING, Atom, Clause, Variable
 
 # The kinds of terms: a frame F, an element E, either X, the name of a frame f, of an element e, of
 # either x, or anything else.
@@ -68,9 +68,9 @@ def _check_predicates(clause: Clause, helpers: set[tuple[str, int]]) -> None:
 
 
 def _check_variables(clause: Clause) -> None:
-    bound = {term for atom in clause.present for term in atom.terms} - {Variable("_")}
+    bound = {term for atom in clause.present for term in atom.terms} - {ANYTHING}
     needed = [term for atom in (clause.head, *clause.comparisons) for term in atom.terms]
-    needed += [term for atom in clause.absent for term in atom.terms if term != Variable("_")]
+    needed += [term for atom in clause.absent for term in atom.terms if term != ANYTHING]
     for term in needed:
         if isinstance(term, Variable) and term not in bound:
             raise EntendreError(f"nothing says what {term.name} is; add a condition without `not` that holds it")
@@ -80,9 +80,9 @@ def _check_name(term: object, what: str, known: Mapping[str, object]) -> None:
     if isinstance(term, Variable):
         raise EntendreError(f"an action names its {what} with the variable {term.name}; write the name")
     if term not in known:
-        near = get_close_matches(str(term), list(known), n=1)
+        near = get_close_matches(str(term)[:80], list(known), n=1)
         remedy = f"did you mean {near[0]!r}?" if near else "declare it under `frames`"
-        raise EntendreError(f"a rule names the unknown {what} {term!r}; {remedy}")
+        raise EntendreError(f"a rule names the unknown {what} {str(term)[:80]!r}; {remedy}")
 
 
 def _in_order(clauses: Sequence[Clause]) -> list[Clause]:
