@@ -16,7 +16,7 @@ from entendre.dictionary.typed import Reader
 from entendre.records import Segment
 from entendre.words.tokeniser import PAUSE
 
-_REACH = 24  # characters on each side of a segment, in which its value may go on
+_REACH = 20  # characters on each side of a segment, in which its value may go on
 _WORDY = ("number", "ordinal", "date", "datetime")  # Their bare forms would take in any word: "a", "May", "2".
 JOINED = ""  # among an attribute's borders: the examples cut one match into several segments
 
@@ -58,7 +58,7 @@ def _may_share(segment: Segment, other: Segment, reader: Reader, borders: Contai
     return reader.type == "time" and not grammar.halves.isdisjoint(grammar.scanner.words(other.text or ""))
 
 
-def borders_of(sides: tuple[list[str], list[str]], reader: Reader) -> Iterator[str]:
+def bordering(sides: tuple[list[str], list[str]], reader: Reader) -> Iterator[str]:
     """Of a labelled segment's surroundings, the words that might have been part of it."""
     rules = reader.rules
     for words in sides:
@@ -71,7 +71,7 @@ def complete(draft: Draft) -> None:
         segment = placed.segment
         if added is None:
             draft.set_value(placed, value)
-        elif not added or not draft.habits.border_sets.get(segment.attribute, reader.rules.vocabulary) >= added:
+        elif not added or not draft.habits.borders_of(segment.attribute, reader) >= added:
             draft.put(run, segment.attribute, segment.specifier, segment.mode)
 
 

@@ -4,6 +4,8 @@ from functools import cached_property
 
 from msgspec import Struct
 
+from entendre.dictionary.typed import Reader
+
 Role = tuple[str, str | None]  # an attribute and its specifier
 
 
@@ -33,9 +35,12 @@ class Habits(Struct, kw_only=True, omit_defaults=True, dict=True):
         """`ordinary`, for look-up."""
         return frozenset(self.ordinary)
 
+    def borders_of(self, attribute: str, reader: Reader) -> frozenset[str]:
+        """An attribute's `borders`. If they were never learned, any word may be one."""
+        return self._borders.get(attribute, reader.rules.vocabulary)
+
     @cached_property
-    def border_sets(self) -> dict[str, frozenset[str]]:
-        """`borders`, for look-up."""
+    def _borders(self) -> dict[str, frozenset[str]]:
         return {attribute: frozenset(words) for attribute, words in self.borders.items()}
 
     @cached_property

@@ -20,6 +20,8 @@ from entendre.dictionary.dictionary import Dictionary
 from entendre.records import Result, Segment
 from entendre.values import CLOCK_TYPES
 
+_AUXILIARY = 5  # letters, at most
+
 
 class Dialogue(Struct, dict=True):
     """The rules of a language, with what the examples say about them."""
@@ -39,13 +41,13 @@ class Dialogue(Struct, dict=True):
         if context is not None:
             previous = context.previous or ()
             if context.expects:
-                expected = [dictionary.roles[name] for name in context.expects if name not in habits.answered]
+                expected = self._left_to_rules(context.expects, segments, dictionary)
         needed = dictionary.everywhere or (expected and not _is_answered(segments, expected))
+        spanned = segments and segments[0].start is not None
         doubtful, moments = False, 0
-        if call.listed or dictionary.knows_values:
+        if habits.usual or (spanned and (dictionary.knows_values or call.listed)):
             doubtful, moments = self._inspect(result, dictionary)
-        spoken = needed or doubtful or previous or (segments and segments[0].start is not None)
-        cued = bool(spoken) and self._cues.may_occur(result.text)
+        cued = bool(spanned or needed or doubtful or previous) and self._cues.may_occur(result.text)
         if cued or needed or doubtful:
             draft = Draft(result, call, dictionary, habits)
             self._redraft(draft, expected, previous, cued=cued, doubtful=doubtful)
@@ -54,6 +56,15 @@ class Dialogue(Struct, dict=True):
             share_ranges(result, call, dictionary)
             keep_order(result.segments, dictionary, habits.unordered)
 
+    def _left_to_rules(self, expects: list[str], segments: list[Segment], dictionary: Dictionary) -> list[Role]:
+        """The roles whose answers the engine has not learned; and, if it found nothing, the typed ones."""
+        roles, answered = dictionary.roles, self.habits.answered
+        return [
+            roles[name]
+            for name in expects
+            if name not in answered or (not segments and roles[name][0] in dictionary.readers)
+        ]
+
     def _inspect(self, result: Result, dictionary: Dictionary) -> tuple[bool, int]:
         """Whether a segment may be cut short, missing or a mere verb; and how many are dates or times."""
         segments, readers, habits = result.segments, dictionary.readers, self.habits
@@ -61,10 +72,10 @@ class Dialogue(Struct, dict=True):
         for at, segment in enumerate(segments):
             if segment.start is None:
                 break
-            if (segment.text or "").lower() in self._cues.auxiliaries:
+            if len(said := segment.text or "") <= _AUXILIARY and said.lower() in self._cues.auxiliaries:
                 return True, 0
             if reader := readers.get(segment.attribute):
-                borders = habits.border_sets.get(segment.attribute, reader.rules.vocabulary)
+                borders = habits.borders_of(segment.attribute, reader)
                 if may_be_cut(result.text, segments, at, reader, borders):
                     return True, 0
                 moments += reader.type in CLOCK_TYPES

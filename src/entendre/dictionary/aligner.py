@@ -87,7 +87,7 @@ def align(records: Sequence[Record], domain: Domain, language: str) -> list[Reco
     for turn in spoken:
         _place_anchors(turn, shares)
         for need in turn.needs:
-            if not need.run and need.concept in cues:
+            if not need.run and not cues.get(need.concept, {}).keys().isdisjoint(turn.units):
                 need.run = _place_cue(turn, cues[need.concept])
     expressed = _expressed(spoken)
     return [_aligned(turn, expressed) for turn in turns]
@@ -152,9 +152,9 @@ def _place_anchors(turn: _Turn, shares: dict[tuple[Hashable, str], float]) -> No
         )
 
     choices = [(need, run) for need in turn.needs for run in need.anchors]
-    for need, run in sorted(
-        choices, key=lambda choice: (choice[1][0] - choice[1][1], -affinity(choice[0], *choice[1]))
-    ):
+    if len(choices) > 1:
+        choices.sort(key=lambda choice: (choice[1][0] - choice[1][1], -affinity(choice[0], *choice[1])))
+    for need, run in choices:
         if not need.run and turn.take(run):
             need.run, need.anchored = run, True
 

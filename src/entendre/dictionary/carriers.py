@@ -27,20 +27,20 @@ def negators(language: str) -> frozenset[str]:
     return frozenset(word.folded for word in split(facts(language, "dictionary").get("negators", "")))
 
 
-def margins(words: Sequence[Word], before: Container[str], after: Container[str]) -> tuple[int, int]:
-    """How many of the first words, and of the last, are carriers. Each count leaves a word."""
+def margins(words: Sequence[str], before: Container[str], after: Container[str]) -> tuple[int, int]:
+    """How many of the first folded words, and of the last, are carriers. Each count leaves a word."""
     most = min(len(words) - 1, _CARRIERS)
     leading = trailing = 0
-    while leading < most and words[leading].folded in before:
+    while leading < most and words[leading] in before:
         leading += 1
-    while trailing < most and words[-1 - trailing].folded in after:
+    while trailing < most and words[-1 - trailing] in after:
         trailing += 1
     return leading, trailing
 
 
 def cores(words: Sequence[Word], carriers: Container[str]) -> list[Sequence[Word]]:
     """What is left once some carriers are gone, longest first."""
-    leading, trailing = margins(words, carriers, carriers)
+    leading, trailing = margins([word.folded for word in words], carriers, carriers)
     size = len(words)
     found = [words[low : size - cut] for low in range(leading + 1) for cut in range(min(trailing + 1, size - low))]
     return sorted(found, key=len, reverse=True)

@@ -167,7 +167,7 @@ class Lexicon(Struct, kw_only=True, omit_defaults=True, dict=True):
         return None
 
     def _bare(self, text: str, words: Sequence[Word]) -> str:
-        leading, trailing = margins(words, self.before, self.after)
+        leading, trailing = margins([word.folded for word in words], self.before, self.after)
         if leading + trailing >= len(words):
             trailing = 0
         return text[words[leading].start if leading else 0 : words[-1 - trailing].end if trailing else None]

@@ -12,6 +12,8 @@ def compile_pattern(pattern: str, attribute: str) -> Any:
     """The pattern, blind to case, since a recogniser gives none."""
     import re2
 
+    if "\\C" in pattern.replace("\\\\", ""):
+        raise EntendreError(f"the pattern {pattern!r} of {attribute!r} holds \\C, which cuts characters; use a dot")
     options = re2.Options()
     options.case_sensitive = options.log_errors = False
     options.longest_match = options.never_capture = True

@@ -2,6 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence, Set
+from functools import cached_property
+from itertools import accumulate
 from operator import attrgetter
 
 from entendre.words.tokeniser import Word
@@ -9,25 +11,37 @@ from entendre.words.tokeniser import Word
 Run = tuple[int, int]  # words[low:high]
 
 _PHRASE = 12  # words in a listed phrase that is looked for among others
+_FEW = 200  # keys that are quicker to look for one by one
 _START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Spellings:
-    """The runs of some words, by key, so that looking for a list costs no more when the list is long."""
+    """The keys that runs of some words spell. Looking for a long list costs no more than for a short one."""
 
     def __init__(self, words: Sequence[Word]) -> None:
-        self._runs: dict[str, list[Run]] = {}
         said = [word.folded for word in words]
-        for low in range(len(said)):
-            key = ""
-            for high, word in enumerate(said[low : low + _PHRASE], low + 1):
-                key += word
-                self._runs.setdefault(key, []).append((low, high))
+        self._letters = "".join(said)
+        self._bounds = [0, *accumulate(map(len, said))]
+
+    @cached_property
+    def _keys(self) -> set[str]:
+        letters, bounds = self._letters, self._bounds
+        return {letters[start:end] for at, start in enumerate(bounds) for end in bounds[at + 1 : at + 1 + _PHRASE]}
+
+    @cached_property
+    def _places(self) -> dict[int, int]:
+        return {bound: at for at, bound in enumerate(self._bounds)}
 
     def of(self, keys: Set[str]) -> list[Run]:
         """Every run that spells one of the keys, in order."""
-        few, many = sorted((keys, self._runs.keys()), key=len)
-        return sorted(run for key in few if key in many for run in self._runs[key])
+        runs = []
+        for key in keys if len(keys) <= _FEW else filter(keys.__contains__, self._keys):
+            start = self._letters.find(key) if key else -1
+            while start >= 0:
+                if start in self._places and start + len(key) in self._places:
+                    runs.append((self._places[start], self._places[start + len(key)]))
+                start = self._letters.find(key, start + 1)
+        return sorted(runs)
 
 
 def longest(runs: Iterable[Run]) -> list[Run]:

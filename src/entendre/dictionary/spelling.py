@@ -121,7 +121,7 @@ def _rapidfuzz() -> Any:
 
 def _within(sound: str, sounds: list[str], edits: int) -> Any:
     fuzz = _rapidfuzz()
-    return fuzz.process.extract(sound, sounds, scorer=fuzz.distance.OSA.distance, score_cutoff=edits, limit=_CANDIDATES)
+    return fuzz.process.extract(sound, sounds, scorer=fuzz.distance.OSA.distance, score_cutoff=edits, limit=None)
 
 
 def _unlike(sound: str, heard: str) -> int:
