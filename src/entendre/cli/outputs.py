@@ -64,4 +64,4 @@ def files_read(corpus: "Corpus") -> set[Path]:
     """The files that a corpus's examples, attributes and rules came from."""
     places = (*(record.place for record in corpus.records), *corpus.places.values())
     names = {place.rpartition(":")[0] for place in places} | {rules.file for rules in corpus.domain.rules}
-    return {Path(name) for name in names if name}
+    return {Path(name) for name in (*names, *corpus.includes) if name}
