@@ -76,9 +76,9 @@ def _check_span(owner: str, start: int | None, end: int | None, text: str) -> No
 
 def _check_depth(frames: list[Frame]) -> None:
     for _ in range(limits.DEPTH):
-        frames = [element.frame for frame in frames for element in frame.elements if element.frame]
-    if frames:
-        raise _too_deep()
+        if not (frames := [element.frame for frame in frames for element in frame.elements if element.frame]):
+            return
+    raise _too_deep()
 
 
 def _too_deep() -> EntendreError:

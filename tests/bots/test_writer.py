@@ -1,9 +1,11 @@
 import pytest
+from click.testing import CliRunner
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from msgspec import UNSET
 from msgspec.structs import replace
 
+from entendre.cli import app
 from entendre.domain import Attribute, Corpus, Domain, Entry
 from entendre.errors import EntendreError
 from entendre.formats import read
@@ -88,3 +90,10 @@ def test_any_words_survive(tmp_path, text, value):
     record = Record(text=text, intent="i", segments=[Segment(attribute="a", value=value, start=0, end=2)])
     (back,) = again(Corpus(records=[record], domain=ENGLISH), tmp_path)[0].records
     assert replace(back, place="") == record
+
+
+def test_convert_never_replaces_an_included_file(write):
+    shared = write("shared.yml", "parts: {hi: [hello]}")
+    bot = write("bot.yml", "format: 1\nlanguage: en\ninclude: shared.yml\nexamples: [<hi>]")
+    assert CliRunner().invoke(app, ["convert", str(bot), "-o", str(shared)]).exit_code != 0
+    assert shared.read_text() == "parts: {hi: [hello]}"

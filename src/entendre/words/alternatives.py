@@ -73,7 +73,7 @@ def _unpack(numbers: Doubles, size: int, scale: float, scratch: Scratch) -> tupl
     logarithmic, chained = numbers[2 * size], numbers[2 * size + 1]
     low = node = 0
     for at in range(2 * size + 2 if chained else 3 * size + 2, len(numbers)):
-        high = low + np.int64(numbers[at])
+        high = low + int(numbers[at])
         best = -np.inf
         for arc in range(low, high):
             best = max(best, numbers[size + arc])
