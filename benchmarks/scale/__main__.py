@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -16,6 +17,7 @@ from benchmarks.scale.features import SECTIONS, Feature, Route
 from benchmarks.scale.inputs import Size
 from benchmarks.scale.meters import measure
 from benchmarks.timing import cores, run_entendre, time_text
+from entendre import EntendreError
 from entendre.formats.bots import write_starter
 
 _HEADINGS = ("", "at ten times", "Python", "command", "HTTP", "time growth", "peak MB", "memory growth")
@@ -46,7 +48,10 @@ def _cost(route: Route, sizes: list[Size]) -> Cost:
 
 def _row(feature: Feature, sizes: list[Size]) -> Row:
     """Each interface's time for one item of the large input, and the worst of their growths and peaks."""
-    costs = [route and _cost(route, sizes) for route in (feature.python, feature.command, feature.http)]
+    try:
+        costs = [route and _cost(route, sizes) for route in (feature.python, feature.command, feature.http)]
+    except EntendreError as error:
+        return Row(inf, (feature.title, f"refused: {error.problem}", *[""] * (len(_HEADINGS) - 2)))
     worst = Cost(*map(max, zip(*filter(None, costs), strict=True)))
     times = (time_text(cost.seconds / cost.items) if cost else "" for cost in costs)
     size = f"{worst.items:,} {feature.item}{'s' * feature.item.islower()}"

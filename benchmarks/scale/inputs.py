@@ -63,11 +63,14 @@ class Size:
     def train(self, name: str) -> None:
         """`name` is ENGINE, ENGINE COMPOSER, or ENGINE with `hotel` or `typed` for a small domain."""
         engine, _, kind = name.partition(" ")
-        data, composer = Corpus(records=self.corpus.records, domain=ENGLISH), None
-        if kind in ("hotel", "typed"):
-            data = domain_path("en") if kind == "hotel" else synthetic.typed()
+        if kind == "hotel":  # Its rules would pass their limit on matches in a long turn.
+            data, composer = domain_path("en"), "learned"
+        elif kind == "typed":
+            data, composer = synthetic.typed(), None
         elif kind:
             data, composer = Corpus(records=self.trees, domain=self.corpus.domain if kind == "rules" else ENGLISH), kind
+        else:
+            data, composer = Corpus(records=self.corpus.records, domain=ENGLISH), None
         self._models[name] = entendre.train(data, vectors="none", engine=engine, composer=composer)
 
     def model(self, name: str) -> "entendre.Model":
