@@ -340,6 +340,10 @@ def test_examples_may_show_that_roles_have_no_order():
         ("at quarter to [eight](time)", "time=07:45"),
         ("seven in the [evening](time)", "time=19:00"),
         ("[tonight](date) at [8](time)", "date=2027-03-01 time=20:00"),
+        ("[2](guests) [tomorrow](date) [evening](date) at [8](time)", "guests=2 date=2027-03-02 time=20:00"),
+        ("at [7](time) [tomorrow](date) evening", "time=19:00 date=2027-03-02"),
+        ("[May 5](date), 2029", "date=2029-05-05"),
+        ("at [least](size) [3](guests)", "guests={'from': 3, 'to': None}"),
         ("[an hour](wait) and [a half](wait)", "wait=PT1H30M"),
         ("two and a [half minutes](wait)", "wait=PT2M30S"),
         ("[two](guests) dozen", "guests=24"),
@@ -390,13 +394,13 @@ def test_an_intent_gets_the_typed_value_that_it_seldom_lacks():
     dictionary = learn_dictionary(Domain(attributes=ATTRIBUTES), records, "en")
     model = dictionary, learn_dialogue(dictionary, records)
     assert meaning("pay 50 to [Bob](name)", model) == "price={'amount': 50, 'currency': None} name=Bob"
-    assert meaning("pay 2 bills", model) == meaning("pay 5 or 6", model) == ""
+    assert meaning("pay 2 bills", model) == meaning("pay 5 or 6", model) == meaning("pay this one", model) == ""
 
 
 def test_free_text_that_was_asked_for_is_the_whole_turn():
     model = trained(extra=("say [I will be home rather late tonight](message)",))
     assert meaning("call me when you can", model, expects=["message"]) == "message=call me when you can"
-    for line in ("cancel that please", "I don't know"):
+    for line in ("cancel that please", "I don't know", "play the booking"):
         assert meaning(line, model, expects=["message"]) == ""
 
 

@@ -25,10 +25,14 @@ from entendre.words.tokeniser import split
 
 fuzz = settings(derandomize=True, deadline=None, max_examples=int(os.environ.get("ENTENDRE_FUZZ", 60)))
 
-WORDS = """no not but and or to from between every quarter half a the at in under more sorry will you I May Monday tomorrow
-tonight 2 30 2027 9999 two dozen 7:30 pm hours $ € - . , ? % ° Lyon lion ham é 😀 ½ ͺ 中 pas non sans du au et demie""".split()
+WORDS = "no not but and or to from between every quarter half a the at in under more sorry will you I May Monday "
+WORDS += "tomorrow tonight 2 30 2027 9999 two dozen 7:30 pm hours $ € - . , ? % ° Lyon lion ham é 😀 ½ ͺ 中 "
+WORDS += "pas non sans du au et demie"
 CHARACTERS = st.characters(exclude_categories=()) | st.sampled_from("\ud800\0\n")
-PIECES = st.sampled_from(WORDS) | st.sampled_from(WORDS) | st.sampled_from(WORDS) | st.text(CHARACTERS, max_size=3)
+PIECES = st.sampled_from([*WORDS.split(), *[None] * 10]).flatmap(
+    lambda word: st.just(word) if word else st.text(CHARACTERS, max_size=3)
+)
+UNLABELLED = st.just(msgspec.UNSET)
 TEXTS = st.lists(st.tuples(PIECES, st.sampled_from([" ", " ", " ", "", "-"])).map("".join), max_size=9).map("".join)
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | PIECES,
@@ -55,7 +59,7 @@ CONTEXTS = st.builds(
 
 
 @st.composite
-def turns(draw, values=st.just(msgspec.UNSET), spanless=False):
+def turns(draw, values=UNLABELLED, spanless=False):
     """A text with segments over whole words, as an engine gives them."""
     text = draw(TEXTS)
     words, segments, at = split(text), [], 0
@@ -111,9 +115,7 @@ def test_any_reading_in_any_context_stays_well_formed(turn, context, language):
 
 
 @settings(fuzz, max_examples=fuzz.max_examples // 3)
-@given(
-    st.lists(turns(st.just(msgspec.UNSET) | JSON, spanless=True), max_size=4), turns(), st.sampled_from(["en", "fr"])
-)
+@given(st.lists(turns(UNLABELLED | JSON, spanless=True), max_size=4), turns(), st.sampled_from(["en", "fr"]))
 def test_any_labels_can_be_learned(examples, turn, language):
     with suppress(EntendreError):
         check(learned(examples, language), turn, None)

@@ -56,6 +56,8 @@ def _dictate(draft: Draft, attribute: str, specifier: str | None) -> None:
     core = _core(draft)
     if core is None or draft.said[core[0]] in draft.language.requests:
         return
+    if draft.habits.ordinary_set.issuperset(draft.said):
+        return  # "hang up"
     if any(cue.kind == IDIOM and cue.low <= core[0] and core[1] <= cue.high for cue in draft.cues):
         return  # "I don't know"
     if all(draft.is_unknown(placed) and placed.segment.attribute != attribute for placed in draft.placed()):

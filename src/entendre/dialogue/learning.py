@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from entendre.dialogue.borders import bordering, may_be_cut
 from entendre.dialogue.cues import cues_of
 from entendre.dialogue.draft import Draft
-from entendre.dialogue.extents import bordering, cuts, may_be_cut, surroundings
+from entendre.dialogue.extents import cuts
 from entendre.dialogue.habits import Habits
 from entendre.dialogue.negation import negate, scopes, settle_cues
 from entendre.dialogue.retraction import retract
@@ -51,10 +52,10 @@ def _borders(dictionary: Dictionary, records: Sequence[Record], habits: Habits) 
             (at, one.attribute) for at, one in enumerate(segments) if one.start is not None and one.attribute in readers
         ]
         for at, name in typed:
-            borders[name].update(bordering(surroundings(text, segments, at, readers[name]), readers[name]))
+            borders[name].update(bordering(text, segments, at, readers[name]))
         if any(may_be_cut(text, segments, at, readers[name], borders[name]) for at, name in typed):
-            for placed, _, _, added, _ in cuts(_draft(dictionary, record, habits)):
-                borders[placed.segment.attribute].update(added or ())
+            for cut in cuts(_draft(dictionary, record, habits)):
+                borders[cut.placed.segment.attribute].update(cut.added)
     return {name: sorted(words) for name, words in borders.items()}
 
 

@@ -57,11 +57,9 @@ def add_usual(draft: Draft, attributes: Sequence[str]) -> None:
         if name in found or not (lexicon := draft.dictionary.attributes.get(name)):
             continue
         runs = [run for run in draft.values_of(lexicon) if _is_spare(draft, run)]
-        runs = runs or [
-            run for run in draft.numerals_of(lexicon) if _is_spare(draft, run) and draft.ends_phrase(run[1])
-        ]
-        if len(runs) == 1:
-            claims[runs[0]].append(name)
+        bare = [] if runs else [run for run in draft.numerals_of(lexicon) if _is_spare(draft, run)]
+        if len(runs) == 1 or (len(bare) == 1 and _is_amount(draft, bare[0])):
+            claims[(runs or bare)[0]].append(name)
     for run, names in claims.items():
         if len(names) == 1 and _is_spare(draft, run):
             draft.put(run, names[0], None)
@@ -70,3 +68,10 @@ def add_usual(draft: Draft, attributes: Sequence[str]) -> None:
 def _is_spare(draft: Draft, run: Run) -> bool:
     low, high = run
     return all(low <= owner.low and owner.high <= high and draft.is_unknown(owner) for owner in draft.placed(*run))
+
+
+def _is_amount(draft: Draft, run: Run) -> bool:
+    """Whether a number follows the verb, a preposition or a segment, and counts nothing. Not so in "dim light 2"."""
+    low, high = run
+    led = low <= 1 or draft.said[low - 1] in draft.language.prepositions or draft.owners[low - 1] is not None
+    return led and draft.ends_phrase(high)

@@ -6,10 +6,11 @@ from functools import cached_property
 from msgspec import Struct
 
 from entendre.dialogue.answers import answer
+from entendre.dialogue.borders import may_be_cut
 from entendre.dialogue.cues import Cues, cues_of
 from entendre.dialogue.dates import keep_order, share_ranges
 from entendre.dialogue.draft import BY_RULE, Draft
-from entendre.dialogue.extents import complete, may_be_cut
+from entendre.dialogue.extents import complete
 from entendre.dialogue.habits import Habits, Role
 from entendre.dialogue.negation import negate, settle_cues
 from entendre.dialogue.omissions import add_everywhere, add_excluded, add_usual

@@ -13,6 +13,7 @@ TYPES = ("number", "ordinal", "percentage", "date", "time", "datetime", "duratio
 CLOCK_TYPES = frozenset(["date", "time", "datetime"])
 
 _SURE, _BARE = 1, 2  # A bare match, such as "7" for a time, is a value only where one is expected.
+_WORDY = ("number", "ordinal", "date", "datetime")  # Their bare forms turn up in any text: "a", "May", "2".
 
 
 def read(type: str, text: str, *, language: str, now: Now = None, past: bool = False) -> Any:
@@ -39,9 +40,10 @@ class TypeReader:
         self.grammar = grammar = grammar_of(language)
         name = type.capitalize()
         sure, amid, bare = f"Any{name}", f"Amid{name}", f"AnyBare{name}"
-        expected = [(_SURE, amid if amid in grammar else sure), (_BARE, bare)]
+        expected = [(_SURE, grammar.tree(amid if amid in grammar else sure)), (_BARE, grammar.tree(bare))]
         self._anywhere = Automaton([(_SURE, grammar.tree(sure))], grammar.symbols)
-        self._expected = Automaton([(label, grammar.tree(root)) for label, root in expected], grammar.symbols)
+        self._expected = Automaton(expected, grammar.symbols)
+        self._nearby = Automaton(expected[:1], grammar.symbols) if type in _WORDY else self._expected
         self._blockers = grammar.words(f"{name}Blocker")
         self.vocabulary = grammar.words(sure)  # the words that a match may hold, figures apart
 
@@ -60,11 +62,11 @@ class TypeReader:
         words = self.grammar.scanner.words(text)
         return not self.grammar.fillers.issuperset(words) and self._expected.longest(words, 0)[0] == len(words)
 
-    def search(self, text: str, now: Now, past: bool, expected: bool = False) -> list[tuple[int, int, Any]]:
-        """As `find`, with None for a match that names no value. If one is `expected`, bare forms match too."""
+    def search(self, text: str, now: Now, past: bool, known: bool = False) -> list[tuple[int, int, Any]]:
+        """As `find`, with None for a match that names no value. If one is `known` to be there, more forms match."""
         grammar = self.grammar
         words = grammar.scanner.words(text)
-        matches = (self._expected if expected else self._anywhere).matches(words)
+        matches = (self._nearby if known else self._anywhere).matches(words)
         spans = grammar.scanner.spans(text) if matches else []
         setting = Setting(grammar, now, past)
         found = []
