@@ -64,24 +64,35 @@ def requests(items: int, server: Target, route: str, bodies: Sequence[object]) -
 
 
 def measure(work: Work) -> Usage:
-    """Quick work is repeated, since its first run also loads code: its least time and memory count."""
+    """Quick work is repeated, since its first run also loads code: its least time counts."""
+    ballast = _ballast() if work.pid == os.getpid() else []
     runs = [_once(work)]
+    ballast.clear()
     while len(runs) < _RUNS and runs[-1].seconds * len(runs) < _QUICK_SECONDS:
         runs.append(_once(work))
-    return Usage(*map(min, zip(*runs, strict=True)))
+    return Usage(min(runs).seconds, runs[0].megabytes)
 
 
 def _once(work: Work) -> Usage:
     gc.freeze()  # The collector would otherwise charge this step for the data of the others.
     _LIBC.malloc_trim(0)
-    ballast, start = [], _reset_peak(os.getpid())
-    while _peak(os.getpid()) < start + 1:  # What Python kept of earlier steps would hide this one's memory.
-        ballast.append([bytes(400) for _ in range(1_000)])
     clock = ctypes.c_int()
     _LIBC.clock_getcpuclockid(work.pid, ctypes.byref(clock))
     megabytes, seconds = _reset_peak(work.pid), time.clock_gettime(clock.value)
     work.run()
     return Usage(time.clock_gettime(clock.value) - seconds, _peak(work.pid) - megabytes)
+
+
+def _ballast() -> list[object]:
+    """Small objects of each size, until they take new pages: the gaps that earlier steps left would hide memory."""
+    ballast: list[object] = []
+    for size in range(8, 200, 16):
+        grown = 0.0
+        while grown < 2_000 * size / 2**20 + 0.05:
+            start = _reset_peak(os.getpid())
+            ballast.append([bytes(size) for _ in range(2_000)])
+            grown = _peak(os.getpid()) - start
+    return ballast
 
 
 def _reset_peak(pid: int) -> float:
