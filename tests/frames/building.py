@@ -1,4 +1,5 @@
 from entendre.domain import Domain, ElementType, FrameType, Rules
+from entendre.frames.projection import FREE, OWN
 from entendre.records import Record, Segment
 
 
@@ -26,6 +27,11 @@ def drawn(frames):
         f"{frame.name}{'#' + frame.id if frame.id else ''}({', '.join(map(of_element, frame.elements))})"
         for frame in frames
     )
+
+
+def spelled(branch):
+    """A branch as the paper writes it: `location_event-LOCATION-lodging_location-LODGING`."""
+    return "-".join(step[1:] for step in reversed(branch) if step[0] in (OWN, FREE))
 
 
 def pizzeria(rules=""):

@@ -5,20 +5,20 @@ from collections import Counter
 from functools import cache
 
 import pytest
-from frames.building import drawn, pizzeria, turn
+from frames.building import drawn, pizzeria, spelled, turn
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
 import entendre
-from entendre import formats
+from entendre import formats, limits
 from entendre.domain import Corpus, Domain
 from entendre.errors import EntendreError
 from entendre.formats.markup import parse_markup
 from entendre.frames.composers import NETWORKS, project_corpus, train_composer, with_trees
 from entendre.frames.decoding import Beam
 from entendre.frames.graph import shape
-from entendre.frames.projection import project, spelled
+from entendre.frames.projection import project
 from entendre.frames.stretches import cut
 from entendre.frames.variables import interleave, learn_variables
 from entendre.hotel import domain_path
@@ -270,6 +270,13 @@ def test_flat_examples_are_annotated_by_the_domain_first(name):
 def test_a_network_needs_something_to_learn_from():
     with pytest.raises(EntendreError, match="no example has frames or an intent"):
         train_composer("compact", [turn(("two", "count"))], Domain())
+
+
+def test_a_turn_too_long_for_its_network_is_refused(monkeypatch):
+    network = train_composer("compact", RECORDS, Domain())
+    monkeypatch.setattr(limits, "BRANCH_CELLS", 3 * len(network.variables.pairs))
+    with pytest.raises(EntendreError, match="4 stretches, and this network takes 3"):
+        network.compose([[reading(RECORDS[1])]], 1)
 
 
 def test_stored_classes_outside_their_tables_are_refused():

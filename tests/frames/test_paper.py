@@ -1,10 +1,10 @@
 """The paper's own examples, under a knowledge base that uses its names."""
 
-from frames.building import drawn, turn
+from frames.building import drawn, spelled, turn
 
 from entendre.domain import Domain, ElementType, FrameType, Rules
 from entendre.frames.composers import annotate, project_corpus
-from entendre.frames.projection import project, spelled
+from entendre.frames.projection import project
 from entendre.frames.stretches import cut
 
 FRAMES = {

@@ -174,6 +174,11 @@ def test_a_faulty_rule_is_refused_at_its_line(rule, message):
     assert refusal.value.place == "shop/pizza.lp:12"
 
 
+def test_a_ground_program_is_no_rule():
+    with pytest.raises(EntendreError, match="syntax error"):
+        trees("asp 1 0 0\n1 0 1 1 0 0\n0\n")
+
+
 def test_rules_cannot_include_a_file(tmp_path):
     (tmp_path / "more.lp").write_text(LINK)
     with pytest.raises(EntendreError, match="no directives"):

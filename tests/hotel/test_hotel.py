@@ -3,14 +3,14 @@
 from functools import cache
 
 import pytest
-from frames.building import drawn, turn
+from frames.building import drawn, spelled, turn
 
 import entendre
 from entendre import formats
 from entendre.errors import EntendreError
 from entendre.frames.composers import annotate, project_corpus
 from entendre.frames.graph import shape
-from entendre.frames.projection import project, spelled
+from entendre.frames.projection import project
 from entendre.frames.stretches import cut
 from entendre.hotel import LANGUAGES, domain_path
 from entendre.records import MODES, walk

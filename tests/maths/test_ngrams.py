@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 
 from entendre.errors import EntendreError
-from entendre.maths.ngrams import check_ngrams, estimate, log_probabilities, probabilities
+from entendre.maths.backoff import log_probabilities, probabilities
+from entendre.maths.ngrams import check_ngrams, estimate
 
 SMOOTHINGS = ["witten-bell", "kneser-ney"]
 GRAPHS = [[(0, 1, 2)], [(2, 0, 1)], [(0, 1, 2), (1, 0, 2)], list(itertools.permutations(range(3)))]

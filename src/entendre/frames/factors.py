@@ -10,7 +10,8 @@ from msgspec import Struct
 
 from entendre.frames.variables import EDGE, Observed, Variables
 from entendre.maths.arrays import Ints, Table, require
-from entendre.maths.ngrams import NGrams, check_ngrams, estimate, log_probabilities
+from entendre.maths.backoff import log_probabilities
+from entendre.maths.ngrams import NGrams, check_ngrams, estimate
 
 
 class Chain(Struct):

@@ -17,6 +17,8 @@ from typing import Any, ClassVar, Self, TypeAlias
 import numpy as np
 from msgspec import Struct
 
+from entendre import limits
+from entendre.errors import EntendreError
 from entendre.frames.decoding import ANY_INTENT, Beam, decode
 from entendre.frames.factors import Chain, Emissions, count_table, log_product
 from entendre.frames.graph import shape
@@ -105,8 +107,10 @@ class Network(Struct, dict=True):
 
     def decode(self, observed: Observed, intent: str | None, n: int, faint: float, beam: Beam = _BEAM) -> Decoded:
         """The `n` best sequences of one turn, less those below `faint` times the best."""
-        shares, pairs = decode(self._held, observed, self.variables.intent_ids.get(intent, ANY_INTENT), n, faint, beam)
         size = len(observed.concepts)
+        if size > (most := limits.BRANCH_CELLS // len(self.variables.pairs)):
+            raise EntendreError(f"the turn has {size:,} stretches, and this network takes {most:,}; split the turn")
+        shares, pairs = decode(self._held, observed, self.variables.intent_ids.get(intent, ANY_INTENT), n, faint, beam)
         found = [(share, pairs[at * size : (at + 1) * size]) for at, share in enumerate(shares)]
         found.sort(key=_PROBABILITY, reverse=True)
         return [each for each in found[:n] if each[0] >= faint * found[0][0]]

@@ -42,11 +42,6 @@ def project(frames: Sequence[Frame], stretches: Sequence[Stretch]) -> list[Branc
     return [projector.branches(anchor) for anchor in range(len(stretches))]
 
 
-def spelled(branch: Branch) -> str:
-    """A branch as the paper writes it: `location_event-LOCATION-lodging_location-LODGING`."""
-    return "-".join(step[1:] for step in reversed(branch) if step[0] in (OWN, FREE))
-
-
 class _Projector:
     def __init__(self, stretches: Sequence[Stretch]) -> None:
         self.stretches = stretches

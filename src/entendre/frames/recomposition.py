@@ -6,7 +6,7 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from entendre.frames.graph import Graph, Node, shape
+from entendre.frames.graph import Graph, Node, check_nodes, shape
 from entendre.frames.links import Link, Linker, hold_segments, learn_links
 from entendre.frames.projection import AHEAD, FOREIGN, OWN, Branch, Branches
 from entendre.frames.rules import RulesComposer
@@ -64,6 +64,7 @@ class _Joiner:
         self.touched: dict[tuple[Node | None, Branch], Node] = {}
 
     def join(self, classes: Sequence[Branches]) -> Graph:
+        check_nodes(sum(map(len, classes)), "the network's branches")
         for anchor, branches in enumerate(classes):
             self.touched = {}
             for branch in branches:

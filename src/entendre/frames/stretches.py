@@ -1,12 +1,16 @@
 """A turn as the paper sees it: a sequence of concepts, with `null` for the words of no segment."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import msgspec
 
 from entendre.records import Record, Result, Segment, value_of
 from entendre.words.tokeniser import Word, split_all
+
+_START, _END = attrgetter("start"), attrgetter("end")
 
 
 class Stretch(NamedTuple):
@@ -35,14 +39,10 @@ def _cut(turn: Record | Result, words: list[Word]) -> list[Stretch]:
     done = 0
     for start, index in spoken:
         segment = turn.segments[index]
-        low = done
-        while low < len(words) and words[low].end <= start:
-            low += 1
+        low = bisect_right(words, start, done, key=_END)
         if low > done:
             stretches.append(Stretch(words[done:low]))
-        done = low
-        while done < len(words) and words[done].start < (segment.end or 0):
-            done += 1
+        done = bisect_left(words, segment.end or 0, low, key=_START)
         stretches.append(Stretch(words[low:done], index, segment, value_of(segment, turn.text)))
     if done < len(words) or not stretches:
         stretches.append(Stretch(words[done:]))

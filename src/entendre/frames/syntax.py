@@ -65,7 +65,8 @@ def read_clauses(rules: Rules) -> list[Clause]:
     messages: list[str] = []
     text = _screen(rules)
     try:
-        ast.parse_string(text, statements.append, logger=lambda _, message: messages.append(message))
+        # Without the space, a text that starts with "asp" is read as a ground program, in another language.
+        ast.parse_string(" " + text, statements.append, logger=lambda _, message: messages.append(message))
     except RuntimeError:
         found = re.match(r"<string>:(\d+):\S* error: (.*)", messages[0] if messages else "")
         line, problem = (int(found[1]), found[2]) if found else (1, "syntax error")

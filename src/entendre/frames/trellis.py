@@ -12,9 +12,10 @@ import numpy as np
 
 from entendre.frames.variables import EDGE, Habits, Observed
 from entendre.maths.arrays import Doubles, Floats, Ints, Table
+from entendre.maths.backoff import probabilities
 from entendre.maths.compiled import leaf
 from entendre.maths.decoder import Moves, search
-from entendre.maths.ngrams import NGrams, probabilities
+from entendre.maths.ngrams import NGrams
 from entendre.maths.scratch import Scratch, close, open_scratch, take, take_zeros
 
 COMPACT, FACTORED, TWO_LEVEL = range(3)

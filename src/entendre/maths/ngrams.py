@@ -12,12 +12,9 @@ An unseen context has λ = 1, and below the empty node lies the uniform distribu
 lower node counts the distinct values of the dropped parent instead of occurrences.
 
 Children and parents are integers. One parent, the `label`, is the one that a decoder searches over: counts
-are stored in runs sorted by it, so that two look-ups a node score every label at once.
+are stored in runs sorted by it, so that two look-ups a node score every label at once (see `backoff`).
 
     model = estimate(words, np.column_stack([previous_words, concepts]), size=vocabulary)
-    log_probabilities(model, words, parents)            # from Python: one score a row
-    log_probabilities(model, words, parents, width=k)   # k scores a row: its label, the next, and so on
-    probabilities(model, queries, chosen)               # from a kernel: a score for each chosen label
 """
 
 from collections.abc import Sequence
@@ -37,24 +34,14 @@ from entendre.maths.arrays import (
     offsets_of,
     require,
 )
-from entendre.maths.compiled import kernel, leaf
-from entendre.maths.lanes import prefetch
-from entendre.maths.scratch import Scratch, take
 
 Smoothing = Literal["witten-bell", "kneser-ney"]
 
 MOST_PARENTS = 8
 # A run's key is a sum of (item + 1) · salt over its node, child and parents, modulo 2^64.
-_SALTS = np.random.PCG64(0).random_raw(MOST_PARENTS + 2) | np.uint64(1)
-_NODE, _CHILD = MOST_PARENTS, MOST_PARENTS + 1
-_ONE, _HALF = np.uint64(1), np.uint64(32)
-_LEAST = np.float32(1e-37)  # No estimate is this small. It keeps logarithms finite whatever a file holds.
-# A context's run of λ, or its child's of f, that one row of queries needs at one node; `offset` is the row's label.
-_RUN = np.dtype(
-    [("key", "u8"), ("low", "u4"), ("high", "u4"), ("row", "i4"), ("offset", "i4")]
-    + [(name, "i2") for name in ("node", "of_child", "labelled")],
-    align=True,
-)
+SALTS = np.random.PCG64(0).random_raw(MOST_PARENTS + 2) | np.uint64(1)
+NODE, CHILD = MOST_PARENTS, MOST_PARENTS + 1
+HALF = np.uint64(32)  # A key's upper half chooses its bucket.
 _FALLBACK_DISCOUNTS = np.array([0.5, 1.0, 1.5])
 
 
@@ -91,7 +78,7 @@ def estimate(
     label = columns - 1 if label is None else label
     nodes, mixture = _graph(backoff or [range(columns)], columns)
     salted = _salt(parents, slice(columns))
-    salted_children = _salt(children, _CHILD)
+    salted_children = _salt(children, CHILD)
     events: dict[int, Table] = {}  # by node: one observation of each distinct n-gram
     runs = []
     for node in reversed(range(len(nodes))):
@@ -99,7 +86,7 @@ def estimate(
         uppers = np.flatnonzero(mixture[:, node])
         continued = smoothing == "kneser-ney" and len(uppers) > 0
         rows = events[uppers[-1]] if continued else np.arange(len(children))
-        contexts = salted[rows][:, kept].sum(axis=1, dtype=np.uint64) + _salt(np.array([node]), _NODE)
+        contexts = salted[rows][:, kept].sum(axis=1, dtype=np.uint64) + _salt(np.array([node]), NODE)
         _, seen, counts = np.unique(contexts + salted_children[rows], return_index=True, return_counts=True)
         events[node] = rows = rows[seen]
         contexts = contexts[seen]
@@ -114,7 +101,7 @@ def estimate(
     keys, labels, weights = (np.concatenate(column) for column in zip(*runs, strict=True))
     order = np.lexsort((labels, keys))
     keys, sizes = np.unique(keys, return_counts=True)
-    bucket_of = ((keys >> _HALF) * np.uint64(len(keys) + 1) >> _HALF).astype(np.int64)
+    bucket_of = ((keys >> HALF) * np.uint64(len(keys) + 1) >> HALF).astype(np.int64)
     buckets = offsets_of(np.bincount(bucket_of, minlength=len(keys) + 1))
     weights = weights[order].astype(np.float32)
     return NGrams(size, label, nodes, mixture, buckets, keys, offsets_of(sizes), labels[order], weights)
@@ -135,142 +122,8 @@ def check_ngrams(model: NGrams, parents: int) -> None:
     check_offsets("n-gram runs", model.first, len(model.keys), len(model.labels))
 
 
-def log_probabilities(model: NGrams, children: Table, parents: Table, width: int | None = None) -> Floats:
-    """log P(child | parents) for each row; with `width`, for that many labels from the row's own."""
-    queries = np.ascontiguousarray(np.column_stack([children, parents]), np.int32)
-    scores: Floats = np.log(probabilities(model, queries, np.arange(width or 1, dtype=np.int32)))
-    return scores[:, 0] if width is None else scores
-
-
-@kernel
-def probabilities(model: NGrams, queries: Ints, chosen: Ints, scratch: Scratch | None = None) -> Floats:
-    """[i, j]: P(child | parents) for the row `queries[i]` of a child and its parents, `chosen[j]` added to the label.
-
-    `chosen` ascends. What a row has in common with the one before is not looked up again, so keep like rows together.
-    """
-    found: Floats = take(scratch, (len(queries), len(chosen)), np.float32)
-    runs = take(scratch, 2 * len(model.nodes) * len(queries), _RUN)
-    runs = runs[: _plan(model, queries, runs, take(scratch, len(model.nodes), np.uint64))]
-    _locate(model, runs)
-    _combine(model, runs, chosen, take(scratch, (2 * len(model.nodes), len(chosen)), np.float32), found)
-    return found
-
-
-@leaf
-def _plan(model: NGrams, queries: Ints, runs: Table, contexts: Keys) -> int:
-    """List the runs that the queries need, and count them. `contexts` keeps each node's last."""
-    count = 0
-    for row in range(len(queries)):
-        for node in range(len(model.nodes)):
-            key, labelled, offset = np.uint64(node + 1) * _SALTS[_NODE], False, 0
-            for column in range(queries.shape[1] - 1):
-                if model.nodes[node] >> column & 1 and column == model.label:
-                    labelled, offset = True, queries[row, 1 + column]
-                elif model.nodes[node] >> column & 1:
-                    key += np.uint64(queries[row, 1 + column] + 1) * _SALTS[column]
-            context = key + np.uint64(offset) * _SALTS[max(model.label, 0)]
-            same = row > 0 and context == contexts[node]
-            contexts[node] = context
-            for of_child in range(same + (same and queries[row, 0] == queries[row - 1, 0]), 2):
-                run = runs[count]
-                run.key = key + np.uint64(of_child * (queries[row, 0] + 1)) * _SALTS[_CHILD]
-                run.row, run.node, run.of_child, run.labelled, run.offset = row, node, of_child, labelled, offset
-                count += 1
-    return count
-
-
-@leaf
-def _locate(model: NGrams, runs: Table) -> None:
-    """Find the runs. Each step misses the cache, so all runs take it before the next, and their waits overlap."""
-    _, _, _, _, buckets, keys, first, labels, weights = model
-    for index in range(len(runs)):
-        run = runs[index]
-        bucket = (run.key >> _HALF) * np.uint64(len(keys) + 1) >> _HALF
-        run.low, run.high = buckets[bucket], buckets[bucket + _ONE]
-        prefetch(keys[:, None], run.low, 0)
-        prefetch(first[:, None], run.low, 0)
-    for index in range(len(runs)):
-        run = runs[index]
-        low, high, run.low, run.high = run.low, run.high, 0, 0
-        for at in range(low, high):
-            if keys[at] == run.key:
-                run.low, run.high = first[at], first[at + 1]
-                prefetch(labels[:, None], run.low, 0)
-                prefetch(weights[:, None], run.low, 0)
-                break
-
-
-@leaf
-def _combine(model: NGrams, runs: Table, chosen: Ints, work: Floats, found: Floats) -> None:
-    """`work` has a row of P for each node, and then one of λ."""
-    size, _, nodes, mixture, _, _, _, labels, weights = model
-    count, width, done = len(nodes), len(chosen), 0
-    for row in range(len(found) if width else 0):
-        while done < len(runs) and runs[done].row == row:
-            run = runs[done]
-            done += 1
-            node, low, high = np.uint64(run.node), np.uint64(run.low), np.uint64(run.high)
-            scale = np.uint64(count) + node
-            common = np.float32(1 - run.of_child) if run.labelled or low == high else weights[low]
-            if run.of_child:
-                uniform = np.float32(0 if node else 1 / size)
-                for place in range(width):
-                    work[node, place] = common + uniform * work[scale, place]
-                for lower in range(node):
-                    share = mixture[node, lower]
-                    for place in range(width if share > 0 else 0):
-                        work[node, place] += share * work[lower, place] * work[scale, place]
-            else:
-                for place in range(width):
-                    work[scale, place] = common
-            if run.labelled and low < high:
-                target = node if run.of_child else scale
-                _spread(labels, weights, low, high, chosen, run.offset, work, target, np.float32(run.of_child))
-        for place in range(width):
-            found[row, place] = max(work[count - 1, place], _LEAST)
-
-
-@leaf
-def _spread(
-    labels: Ints,
-    weights: Floats,
-    low: np.uint64,
-    high: np.uint64,
-    chosen: Ints,
-    offset: int,
-    work: Floats,
-    row: np.uint64,
-    kept: np.float32,
-) -> None:
-    """Add a run's weights to `kept` times what `work[row]` holds, at the labels chosen. The shorter list leads."""
-    if high - low < np.uint64(len(chosen)):
-        for item in range(low, high):
-            at = _seek(chosen, np.uint64(0), np.uint64(len(chosen)), labels[item] - offset)
-            if chosen[at] == labels[item] - offset:
-                work[row, at] = kept * work[row, at] + weights[item]
-    else:
-        for place in range(len(chosen)):
-            at = _seek(labels, low, high, offset + chosen[place])
-            if labels[at] == offset + chosen[place]:
-                work[row, place] = kept * work[row, place] + weights[at]
-
-
-@leaf
-def _seek(items: Ints, low: np.uint64, high: np.uint64, wanted: int) -> np.uint64:
-    """The index of the last item that is not above `wanted`, or else `low`. The search itself does not branch."""
-    guess = low + np.uint32(wanted - items[low])  # right in a run without gaps
-    if guess < high and items[guess] == wanted:
-        return guess
-    size = high - low
-    while size > _ONE:
-        half = size >> _ONE
-        low += half * np.uint64(items[low + half] <= wanted)
-        size -= half
-    return low
-
-
 def _salt(items: Table, position: int | slice) -> Keys:
-    salted: Keys = (items.astype(np.int64) + 1).astype(np.uint64) * _SALTS[position]
+    salted: Keys = (items.astype(np.int64) + 1).astype(np.uint64) * SALTS[position]
     return salted
 
 

@@ -18,6 +18,7 @@ from entendre.engines.stochastic import TABLE_2, train_stochastic
 from entendre.engines.turn import Turn
 from entendre.errors import EntendreError
 from entendre.model.turns import turn_of
+from entendre.papers.markdown import table
 from entendre.progress import Progress, silent
 from entendre.records import Record, Result
 from entendre.scoring import score
@@ -25,6 +26,7 @@ from entendre.scoring.figures import Understanding
 from entendre.scoring.tables import percent
 
 _STEP = "Table 2"
+_COMPARISONS = ("full", "simplified", "relaxed", "values")
 
 
 class Row(NamedTuple):
@@ -42,12 +44,11 @@ class Table2(NamedTuple):
 
     def markdown(self) -> str:
         """Error rates out of 100, from the strictest comparison to the loosest."""
-        lines = ["| system | concepts | full | simplified | relaxed | values |", "| --- |" + " ---: |" * 5]
-        for name, concepts, errors in self.rows:
-            rates = (errors.full, errors.simplified, errors.relaxed, errors.values)
-            cells = [name, str(concepts or ""), *(percent(each.rate) for each in rates)]
-            lines.append(f"| {' | '.join(cells)} |")
-        return "\n".join(lines)
+        rows = [
+            [name, str(concepts or ""), *(percent(getattr(errors, kind).rate) for kind in _COMPARISONS)]
+            for name, concepts, errors in self.rows
+        ]
+        return table(["system", "concepts", *_COMPARISONS], rows, names=1)
 
 
 def table2(

@@ -5,7 +5,7 @@ the engine's intent is kept from them.
 """
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from msgspec import UNSET
@@ -18,6 +18,7 @@ from entendre.domain import Corpus
 from entendre.errors import EntendreError
 from entendre.frames.composers import NETWORKS, Composer, project_corpus, train_composer, with_trees
 from entendre.model.turns import Evidence
+from entendre.papers.markdown import table
 from entendre.progress import Progress, silent
 from entendre.records import Record, Result
 from entendre.scoring import score
@@ -57,9 +58,9 @@ class Table7(NamedTuple):
         return "\n".join(
             [
                 "Precision / recall / F, averaged by turn:\n",
-                *_table(headings, by_turn),
+                table(headings, by_turn, names=2),
                 "\nPrecision / recall / F, pooled:\n",
-                *_table([*headings, "F of all (frame, element) pairs", "exact tree"], pooled),
+                table([*headings, "F of all (frame, element) pairs", "exact tree"], pooled, names=2),
                 f"\n{_LEGEND}" + (f" Concept error rate: {errors}." if errors else ""),
             ]
         )
@@ -100,15 +101,15 @@ def table7(
         progress=progress,
     )
 
-    table = Table7([], {})
+    found = Table7([], {})
     for done, (condition, evidence) in enumerate(CONDITIONS.items()):
         records = [record for record in references if (record.asr if evidence == "1best" else record.text)]
         if records:
             learned = list(model.parse_many(records, evidence=evidence))
             trees = {name: _composed(composer, learned) for name, composer in composers.items()}
-            _add_rows(table, condition, records, {**trees, "learned": learned})
+            _add_rows(found, condition, records, {**trees, "learned": learned})
         progress("Scoring", done + 1, len(CONDITIONS))
-    return table
+    return found
 
 
 def _corpus(data: Any, split: str) -> Corpus:
@@ -125,20 +126,15 @@ def _composed(composer: Composer, results: Sequence[Result]) -> list[Result]:
     ]
 
 
-def _add_rows(table: Table7, condition: str, records: list[Record], results: dict[str, list[Result]]) -> None:
+def _add_rows(into: Table7, condition: str, records: list[Record], results: dict[str, list[Result]]) -> None:
     for name, found in results.items():
         scores = score(records, found)
         if scores.trees is None:
             raise EntendreError("the test records have no trees to score; give them `frames`")
-        table.rows.append(Row(condition, name, scores.trees))
+        into.rows.append(Row(condition, name, scores.trees))
         if scores.understanding:
-            table.concept_errors[condition] = scores.understanding.full.rate
+            into.concept_errors[condition] = scores.understanding.full.rate
 
 
 def _rates(rates: Rates) -> str:
     return f"{rates.precision:.2f} / {rates.recall:.2f} / {rates.f1:.3f}"
-
-
-def _table(headings: list[str], rows: list[list[str]]) -> Iterator[str]:
-    for cells in (headings, ["---"] * len(headings), *rows):
-        yield f"| {' | '.join(cells)} |"

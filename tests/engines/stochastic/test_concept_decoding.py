@@ -15,8 +15,8 @@ from entendre.engines.stochastic import Options, train_stochastic
 from entendre.engines.stochastic.concepts import FREE
 from entendre.engines.stochastic.decoding import decode
 from entendre.engines.stochastic.tokens import BOUNDARY, UNKNOWN
+from entendre.maths.backoff import log_probabilities
 from entendre.maths.decoder import ANY_WIDTH, NO_BEAM
-from entendre.maths.ngrams import log_probabilities
 from entendre.maths.scratch import close, open_scratch
 from entendre.records import Record, Segment
 

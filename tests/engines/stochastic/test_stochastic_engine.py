@@ -172,6 +172,11 @@ def test_a_miss_in_a_closed_list_stays_unresolved():
     assert (segment.attribute, segment.value, segment.unresolved) == ("hotel", None, True)
 
 
+def test_a_labelled_value_that_its_list_lacks_is_learned():
+    domain = Domain(attributes={"price": Attribute(values=[Entry("low"), Entry("high")], open=True)})
+    assert values(trained(PRICES, domain)("un hôtel de prix correct")) == [("price", "moyen")]
+
+
 def test_a_mode_crosses_null_only_with_propagation():
     lines = ["[sans wifi](-f) et [piscine](-f)"] * 4 + ["[avec wifi](f) et [piscine](f)"] * 6
     plain, propagated = (trained(lines, null="single", propagate_modes=flag) for flag in (False, True))
@@ -287,6 +292,13 @@ def test_a_name_with_a_lone_surrogate_is_read_as_it_stands():
 
 def test_the_longest_turn_is_read_to_its_end():
     assert len(hotel()("je vais à Lyon demain " * 1000).segments) == 1000
+
+
+@pytest.mark.parametrize("words", [400, 5000])
+def test_lists_that_match_a_turn_in_too_many_ways_are_refused(words):
+    phrases = [" ".join(["la"] * length) for length in range(1, 17)]
+    with pytest.raises(EntendreError, match="more than 200,000 ways"):
+        hotel()("la " * words, lists=dict.fromkeys(HOTEL.attributes, phrases))
 
 
 @settings(derandomize=True, max_examples=150, deadline=None)

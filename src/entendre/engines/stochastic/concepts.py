@@ -28,7 +28,7 @@ from entendre.maths.arrays import (
     require,
 )
 from entendre.maths.ngrams import NGrams, check_ngrams, estimate
-from entendre.records import Mode
+from entendre.records import MODES, Mode
 
 FREE = -1  # in `leads`: any concept may follow
 EDGE_OF_TURN = -1  # as the previous concept, the start; the end is the id after the last concept's
@@ -60,11 +60,12 @@ def check_concepts(model: ConceptModel, concepts: int, tokens: int, topics: int)
     check_shape("concept classes", model.classes, concepts, 2)
     check_shape("nulls", model.leads, None)
     check_range("nulls", model.leads, FREE, concepts)
-    require((model.leads == FREE).any(), "nulls")
+    require((model.leads == FREE).any() and np.bincount(model.leads - FREE).max() <= len(MODES), "nulls")
     for ngrams in (model.sequence, model.words, model.nulls):
         check_ngrams(ngrams, 3)
     check_shape("votes", model.voted, None)
     check_shape("votes", model.votes, len(model.voted))
+    check_range("votes", model.votes, 0, 2)
     check_range("votes", model.voted, 0, concepts)
     check_offsets("votes", model.first_vote, tokens + topics, len(model.voted))
 

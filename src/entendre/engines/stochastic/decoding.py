@@ -37,11 +37,14 @@ def decode(
     """log P(words | topic), the probability of each of the `n` best paths' segmentation, and FOUND rows.
 
     There is at least one token. Paths that differ only in their classes or nulls have the same segmentation.
-    No path is given if the first figure is below `floor`. `first_topic` is the row of topic 0 among the votes.
+    No path is given if the first figure is below `floor`, or is infinite: the turn then has too many arcs.
+    `first_topic` is the row of topic 0 among the votes.
     """
     tried, named = choose_concepts(model, tokens, first_topic + topic, shortlist, scratch)
     tokens = usable(model.classes, tokens, first_word, tried[:named], scratch)
     source, target, token_of = arcs(tokens, scratch)
+    if not len(source):
+        return np.inf, take(scratch, 0, np.float64), take(scratch, 0, FOUND)
     emit = emissions(model, tokens, first_word, source, token_of, topic, tried, named, scratch)
     edges = search(source, target, emit, moves(model, question, topic, tried, named, scratch), beam, width, scratch)
     likelihood, probability, share = posteriors(edges, scratch)

@@ -11,10 +11,11 @@ import numpy as np
 
 from entendre.engines.stochastic.concepts import FREE, ConceptModel
 from entendre.engines.stochastic.tokens import BOUNDARY, UNKNOWN
+from entendre.limits import ARCS
 from entendre.maths.arrays import Floats, Ints, Table
+from entendre.maths.backoff import probabilities
 from entendre.maths.compiled import leaf
 from entendre.maths.decoder import Moves
-from entendre.maths.ngrams import probabilities
 from entendre.maths.scratch import Scratch, take, take_zeros
 
 # A label is place * concepts tried + the concept's index. A place has a bit for opening, and one for closing.
@@ -82,7 +83,10 @@ def usable(classes: Ints, tokens: Table, first_word: int, concepts: Ints, scratc
 
 @leaf
 def arcs(tokens: Table, scratch: Scratch) -> tuple[Ints, Ints, Ints]:
-    """Each arc's source, target and token. Token t has node t + 1; those that end the turn share the last."""
+    """Each arc's source, target and token. Token t has node t + 1; those that end the turn share the last.
+
+    Past the limit on arcs, there are none.
+    """
     words = tokens[len(tokens) - 1].high
     latest = take_zeros(scratch, words + 1, np.int32)  # by position: a node that ends there, linked to the others
     ending = take_zeros(scratch, words + 1, np.int32)
@@ -94,13 +98,14 @@ def arcs(tokens: Table, scratch: Scratch) -> tuple[Ints, Ints, Ints]:
         earlier[index + 1], latest[high] = latest[high], index + 1
         ending[high] += 1
         size += ending[tokens[index].low]
+    size = size if size <= ARCS else 0
     source, target, token_of = (
         take(scratch, size, np.int32),
         take(scratch, size, np.int32),
         take(scratch, size, np.int32),
     )
     arc = 0
-    for final in range(2):
+    for final in range(2 if size else 0):
         for index in range(len(tokens)):
             if (tokens[index].high == words) == final:
                 node = latest[tokens[index].low]

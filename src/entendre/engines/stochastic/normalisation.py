@@ -7,10 +7,9 @@ Its sizes are fitted on held-out segments. These methods choose among the values
 dates, patterns and new names are left to the dictionary.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property, lru_cache
-from itertools import product
 from typing import Any, NamedTuple
 
 import msgspec
@@ -23,17 +22,16 @@ from entendre.dictionary.dictionary import Dictionary
 from entendre.dictionary.phrases import key_of
 from entendre.engines.stochastic.options import Options
 from entendre.maths.arrays import Floats, Longs, require
-from entendre.maths.ngrams import NGrams, check_ngrams, estimate, log_probabilities
-from entendre.records import Record, Segment
+from entendre.maths.backoff import log_probabilities
+from entendre.maths.ngrams import NGrams, check_ngrams
+from entendre.records import Segment
 from entendre.words.tokeniser import split_all
 
 Said = tuple[str, ...]
 
 _UNSEEN, _SPELLED, _NEITHER = range(3)
-_BOUNDARY, _UNKNOWN = range(2)
-_SIZES = (0.0, 1.0, 2.0, 4.0, 8.0, 16.0)  # tried for the malus and the bonus, as natural logarithms
-_USUAL = 4.0  # among sizes that do equally well, the nearest to this wins
-_FOLDS, _MOST_HELD_OUT = 4, 2000
+BOUNDARY, UNKNOWN = range(2)
+SIZES = (0.0, 1.0, 2.0, 4.0, 8.0, 16.0)  # tried for the malus and the bonus, as natural logarithms
 
 
 class Value(NamedTuple):
@@ -56,7 +54,7 @@ class _Choices(NamedTuple):
 
 
 class Normaliser(Struct, dict=True):
-    """`concepts` is keyed by what `_group` gives."""
+    """`concepts` is keyed by what `group_of` gives."""
 
     options: Options
     concepts: dict[str, list[Value]]
@@ -68,13 +66,15 @@ class Normaliser(Struct, dict=True):
     def __post_init__(self) -> None:
         check_ngrams(self.bigrams, 3)
         for values in self.concepts.values():
-            require(values and all(min(phrases.values(), default=0) > 0 for _, phrases in values), "values")
+            require(values and all(phrases for _, phrases in values), "values")
+            require(all(0 < count < 2**31 for _, phrases in values for count in phrases.values()), "values")
+        require(0 <= self.malus <= SIZES[-1] and 0 <= self.bonus <= SIZES[-1], "penalties")
 
     def normalise(self, segment: Segment, dictionary: Dictionary, call: Call) -> float:
         """Set the value of a segment from its text, and return the probability of that value."""
         segment.confidence = 1.0
         dictionary.normalise(segment, call)
-        group = _group(segment, self.options)
+        group = group_of(segment, self.options)
         lexicon = dictionary.attributes.get(segment.attribute)
         if group not in self.concepts or not lexicon or segment.attribute in call.listed:
             return segment.confidence
@@ -83,7 +83,7 @@ class Normaliser(Struct, dict=True):
             return segment.confidence
         if chosen := self._choose(group, segment.text or "", dictionary.language):
             value, probability = chosen
-            if not lexicon.listed or value == _encode(segment.value) or not _is_listed(segment, dictionary):
+            if not lexicon.listed or value == encoded(segment.value) or not is_listed(segment, dictionary):
                 segment.value, segment.unresolved = msgspec.json.decode(value), UNSET
                 return probability
         return segment.confidence
@@ -91,7 +91,7 @@ class Normaliser(Struct, dict=True):
     def scores(self, group: str, words: Said) -> tuple[Floats, Longs]:
         """log P(words, value | concept) for each of a concept's values, and the case of its penalty."""
         choices = self._choices[group]
-        ids = [_BOUNDARY, *(self._ids.get(word, _UNKNOWN) for word in words), _BOUNDARY]
+        ids = [BOUNDARY, *(self._ids.get(word, UNKNOWN) for word in words), BOUNDARY]
         parents = np.array([(previous, choices.first, choices.number) for previous in ids[:-1]])
         scores = log_probabilities(self.bigrams, np.array(ids[1:]), parents, len(choices.prior)).sum(axis=0)
         cases = np.full(len(scores), _UNSEEN)
@@ -106,10 +106,10 @@ class Normaliser(Struct, dict=True):
 
     def _best(self, group: str, text: str, language: str) -> tuple[bytes, float] | None:
         """The value as JSON with its probability, unless nothing in the words speaks for any."""
-        choices, (words,) = self._choices[group], _fold([text])
+        choices, (words,) = self._choices[group], folded([text])
         rule = choices.rules.get(" ".join(words))
         if self.options.values == "rules":
-            return None if rule is None else (_encode(self.concepts[group][rule].value), 1.0)
+            return None if rule is None else (encoded(self.concepts[group][rule].value), 1.0)
         scores, cases = self.scores(group, words)
         scores = scores + np.array([-self.malus, self.bonus, 0.0])[cases]
         best = int(scores.argmax())
@@ -117,18 +117,18 @@ class Normaliser(Struct, dict=True):
         supported = cases[best] == _SPELLED or any(best in choices.seen_with.get(w, ()) for w in content)
         if rule is None and not supported:
             return None
-        return _encode(self.concepts[group][best].value), float(1 / np.exp(scores - scores[best]).sum())
+        return encoded(self.concepts[group][best].value), float(1 / np.exp(scores - scores[best]).sum())
 
     @cached_property
     def _ids(self) -> dict[str, int]:
-        return {word: _UNKNOWN + 1 + index for index, word in enumerate(self.words)}
+        return {word: UNKNOWN + 1 + index for index, word in enumerate(self.words)}
 
     @cached_property
     def _choices(self) -> dict[str, _Choices]:
         choices, first = {}, 0
         for number, (group, values) in enumerate(self.concepts.items()):
             seen_with, spelled = defaultdict(list), defaultdict(list)
-            for index, name in enumerate(_fold([str(value) for value, _ in values])):
+            for index, name in enumerate(folded([str(value) for value, _ in values])):
                 spelled[" ".join(name)].append(index)
                 for word in {word for phrase in values[index].phrases for word in phrase.split()}:
                     seen_with[word].append(index)
@@ -141,36 +141,7 @@ class Normaliser(Struct, dict=True):
         return choices
 
 
-def learn_normaliser(records: Sequence[Record], dictionary: Dictionary, options: Options) -> Normaliser:
-    """The normaliser of the attributes whose values are neither their words, nor typed, nor patterns."""
-    learned = {
-        name
-        for name, lexicon in dictionary.attributes.items()
-        if not (lexicon.plain or lexicon.type or lexicon.patterns)
-    }
-    segments = [
-        (segment, record.text[segment.start : segment.end])
-        for record in records
-        for segment in record.segments
-        if segment.attribute in learned and segment.start is not None and record.text
-    ]
-    call = Call()
-    observed = []
-    for (segment, _), words in zip(segments, _fold([text for _, text in segments]), strict=True):
-        value = segment.value
-        if isinstance(value, str) and dictionary.attributes[segment.attribute].listed:
-            # A label may be a synonym, or spelled otherwise than in the list.
-            canonical = Segment(attribute=segment.attribute, text=value)
-            if _is_listed(canonical, dictionary):
-                dictionary.normalise(canonical, call)
-                value = canonical.value
-        if value is not UNSET:
-            observed.append((_group(segment, options), _encode(value), words))
-    malus, bonus = _fit_penalties(observed, options) if options.values == "penalties" else (0.0, 0.0)
-    return msgspec.structs.replace(_estimate(observed, options), malus=malus, bonus=bonus)
-
-
-def _group(segment: Segment, options: Options) -> str:
+def group_of(segment: Segment, options: Options) -> str:
     """Whose values a segment draws on. Rules are shared across modes and specifiers."""
     if options.values == "rules":
         return segment.attribute
@@ -178,61 +149,17 @@ def _group(segment: Segment, options: Options) -> str:
     return f"{segment.mode}{segment.attribute}/{'' if shared else segment.specifier or ''}"
 
 
-def _is_listed(segment: Segment, dictionary: Dictionary) -> bool:
-    listed, text = dictionary.attributes[segment.attribute].listed, segment.text or ""
-    return bool(listed and listed.exact(key_of(text), text))
+def is_listed(segment: Segment, dictionary: Dictionary) -> bool:
+    """Whether its attribute's list has the segment's words."""
+    listed = dictionary.attributes[segment.attribute].listed
+    return listed is not None and key_of(segment.text or "") in listed.rows
 
 
-def _encode(value: Any) -> bytes:
+def encoded(value: Any) -> bytes:
+    """A value as JSON, the same for equal values."""
     return msgspec.json.encode(value, order="sorted")
 
 
-def _fold(texts: list[str]) -> list[Said]:
+def folded(texts: list[str]) -> list[Said]:
+    """The words of each text, without case or accents."""
     return [tuple(word.folded for word in words) for words in split_all(texts)]
-
-
-def _estimate(observed: list[tuple[str, bytes, Said]], options: Options) -> Normaliser:
-    counts: defaultdict[str, defaultdict[bytes, Counter[Said]]] = defaultdict(lambda: defaultdict(Counter))
-    for group, value, words in observed:
-        counts[group][value][words] += 1
-    vocabulary = sorted({word for _, _, words in observed for word in words})
-    ids = {word: _UNKNOWN + 1 + index for index, word in enumerate(vocabulary)}
-    rows: list[tuple[int, ...]] = []
-    pairs = [(number, said) for number, values in enumerate(counts.values()) for said in values.values()]
-    for label, (number, said) in enumerate(pairs if options.values != "rules" else []):
-        for words, count in said.items():
-            line = [_BOUNDARY, *(ids[word] for word in words), _BOUNDARY]
-            rows += [(line[at + 1], line[at], label, number) for at in range(len(line) - 1)] * count
-    table = np.array(rows, np.int32).reshape(-1, 4)
-    # Counts this small, of words this few, give Kneser-Ney no usable discounts.
-    bigrams = estimate(table[:, 0], table[:, 1:], size=len(ids) + 2, smoothing="witten-bell", label=1)
-    concepts = {
-        group: [
-            Value(msgspec.json.decode(value), {" ".join(words): count for words, count in said.items()})
-            for value, said in values.items()
-        ]
-        for group, values in counts.items()
-    }
-    return Normaliser(options, concepts, vocabulary, bigrams)
-
-
-def _fit_penalties(observed: list[tuple[str, bytes, Said]], options: Options) -> tuple[float, float]:
-    """The malus and bonus that get the most held-out values right."""
-    tops, rights, weights = [], [], []  # by held-out phrase and case: the best score, and whether it is right
-    for fold in range(_FOLDS):
-        model = _estimate([item for at, item in enumerate(observed) if at % _FOLDS != fold], options)
-        held_out = list(Counter(observed[fold::_FOLDS]).items())[: _MOST_HELD_OUT // _FOLDS]
-        for (group, value, words), count in held_out:
-            if len(values := model.concepts.get(group, ())) > 1:
-                scores, cases = model.scores(group, words)
-                by_case = np.where(cases == np.arange(3)[:, None], scores, -np.inf)
-                tops.append(by_case.max(axis=1))
-                rights.append([_encode(values[best].value) == value for best in by_case.argmax(axis=1)])
-                weights.append(count)
-    top, right = np.array(tops).reshape(-1, 3), np.array(rights).reshape(-1, 3)
-
-    def merit(sizes: tuple[float, float]) -> tuple[float, float]:
-        winners = (top + np.array([-sizes[0], sizes[1], 0.0])).argmax(axis=1)
-        return float(right[np.arange(len(top)), winners] @ weights), -sum(abs(s - _USUAL) for s in sizes)
-
-    return max(product(_SIZES, _SIZES), key=merit)

@@ -11,7 +11,9 @@ import numpy as np
 
 from entendre.engines.stochastic.concepts import ConceptModel
 from entendre.engines.stochastic.decoding import decode
+from entendre.engines.stochastic.tokens import TOO_AMBIGUOUS
 from entendre.engines.stochastic.topics import rank
+from entendre.errors import EntendreError
 from entendre.maths.arrays import Doubles, Floats, Table
 from entendre.maths.compiled import kernel, leaf, unchecked
 from entendre.maths.ngrams import NGrams
@@ -63,7 +65,6 @@ def search(
         if not is_near and (n == 1 or score < best[most - 1]):
             break
         floor = -np.inf if is_near else best[most - 1]
-        before = len(paths)
         wanted = most if segmenting and not silent[topic] else 0
         if len(tokens) and (wanted or len(topics) > 1):
             clear(brief)
@@ -81,6 +82,10 @@ def search(
                 floor - score,
                 brief,
             )
+            if likelihood == np.inf:
+                close(scratch)
+                close(brief)
+                raise EntendreError(TOO_AMBIGUOUS)
             score += max(likelihood, _HOPELESS)
             score = score if is_near else min(score, top)
             row = 0
@@ -96,7 +101,7 @@ def search(
                     paths.append((weight, score, topic, low, len(spans)))
                     _insert(best, weight)
             wanted = wanted if likelihood > -np.inf else 0
-        if len(paths) == before and score >= floor and not (wanted and len(tokens)):
+        if not (wanted and len(tokens)) and score >= floor:
             paths.append((score, score, topic, 0, 0))
             _insert(best, score)
         if is_near:

@@ -59,11 +59,14 @@ def induce_rules(records: Sequence[Record], attributes: Iterable[str]) -> dict[s
         present = concepts_in(record.segments)
         for segment in record.segments:
             if segment.attribute in cases and segment.start is not None:
-                cases[segment.attribute].append((present - {segment.attribute}, segment.specifier))
-    return {attribute: _decision_list(found) for attribute, found in cases.items()}
+                cases[segment.attribute].append((present, segment.specifier))
+    return {attribute: _decision_list(attribute, found) for attribute, found in cases.items()}
 
 
-def _decision_list(cases: list[tuple[set[str], str | None]]) -> list[Rule]:
+def _decision_list(attribute: str, cases: list[tuple[set[str], str | None]]) -> list[Rule]:
+    if len({specifier for _, specifier in cases}) == 1:
+        return [Rule([], cases[0][1])]
+    cases = [(present - {attribute}, specifier) for present, specifier in cases]
     frequent = Counter(concept for present, _ in cases for concept in sorted(present))
     paired = {concept for concept, _ in frequent.most_common(_PAIRED)}
     covered: defaultdict[tuple[str, ...], list[int]] = defaultdict(list)

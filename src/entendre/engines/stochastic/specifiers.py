@@ -19,7 +19,7 @@ from entendre.engines.stochastic.specifier_rules import (
 )
 from entendre.engines.stochastic.stretches import Example
 from entendre.engines.stochastic.tokens import Vocabulary
-from entendre.maths.arrays import Floats, Keys, Table, check_shape, require
+from entendre.maths.arrays import Floats, Keys, Table, check_range, check_shape, require
 from entendre.records import Segment
 
 
@@ -32,6 +32,7 @@ class Specifiers(Struct, dict=True):
 
     def __post_init__(self) -> None:
         check_shape("specifier weights", self.weights, None)
+        check_range("specifier weights", self.weights, -1e6, 1e6)
         require(len(self.weights) and all(self.candidates.values()), "specifiers")
 
     @cached_property

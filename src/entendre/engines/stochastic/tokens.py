@@ -13,6 +13,8 @@ from msgspec import Struct
 
 from entendre.dictionary.call import Call
 from entendre.dictionary.dictionary import Dictionary
+from entendre.errors import EntendreError
+from entendre.limits import ARCS
 from entendre.maths.arrays import (
     Floats,
     Ints,
@@ -49,6 +51,10 @@ TOKEN = np.dtype(
         ("id", "i4"),
         ("score", "f4"),  # log P(its words | its class); 0 for a word
     ]
+)
+TOO_AMBIGUOUS = (
+    f"lists and values match this turn's words in more than {ARCS:,} ways, the limit of the 2+1 engine; "
+    "split the turn, or shorten context.lists"
 )
 _FILLER = -2
 _TYPED_WORD = -2.0  # log P(word | type): a grammar gives no probabilities
@@ -201,6 +207,9 @@ def _find(held: Any, codes: Ints, described: Ints) -> Table:
             count += 1
     tokens: Table = take(None, 8 * count, TOKEN)
     found = _match(tables, words[:count], tokens)
+    if found > ARCS:
+        close(scratch)
+        raise EntendreError(TOO_AMBIGUOUS)
     if found > len(tokens):
         tokens = take(None, found, TOKEN)
         _match(tables, words[:count], tokens)
@@ -213,6 +222,8 @@ def _match(tables: _Tables, words: Table, tokens: Table) -> int:
     """Count the tokens, and write those that there is room for."""
     count = 0
     for low in range(len(words)):
+        if count > ARCS:
+            break
         word = words[low]
         token = _look_up(tables.words, word)
         count = _put(tokens, count, words, low, low, UNKNOWN if token < 0 else token, 0.0)

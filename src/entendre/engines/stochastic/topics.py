@@ -19,8 +19,9 @@ from entendre.engines.stochastic.options import Options
 from entendre.engines.stochastic.stretches import Example
 from entendre.engines.stochastic.tokens import BOUNDARY, LEAST_SCORE, UNKNOWN
 from entendre.maths.arrays import Doubles, Floats, Ints, Table, check_range, check_shape, require
+from entendre.maths.backoff import probabilities
 from entendre.maths.compiled import leaf
-from entendre.maths.ngrams import NGrams, check_ngrams, estimate, probabilities
+from entendre.maths.ngrams import NGrams, check_ngrams, estimate
 from entendre.maths.scratch import Scratch, clear, close, open_scratch, take, take_zeros
 from entendre.records import Context, Mode, Record
 

@@ -6,11 +6,11 @@ from entendre.dictionary.dictionary import Dictionary
 from entendre.domain import Domain
 from entendre.engines.stochastic.concepts import learn_concepts
 from entendre.engines.stochastic.engine import StochasticEngine
-from entendre.engines.stochastic.normalisation import learn_normaliser
 from entendre.engines.stochastic.options import Options
+from entendre.engines.stochastic.preparation import prepare
 from entendre.engines.stochastic.specifiers import learn_specifiers
-from entendre.engines.stochastic.stretches import prepare
 from entendre.engines.stochastic.topics import learn_topics
+from entendre.engines.stochastic.value_training import learn_normaliser
 from entendre.progress import Progress, silent
 from entendre.records import Record
 
