@@ -364,6 +364,7 @@ def test_a_typed_value_that_the_engine_cut_is_read_whole(line, expected):
     ("line", "expected"),
     [
         ("change it from 5 to [3](guests)", "guests=3"),
+        ("[4](nights) days from [May 1](date)", "nights=4 date=2027-05-01"),
         ("turn it up to [21](guests)", "guests=21"),
         ("at [five](time) twenty people", "time=05:00"),
         ("[twenty](guests), five rooms", "guests=20"),
@@ -378,7 +379,7 @@ def test_words_of_another_meaning_stay_out_of_a_value(line, expected):
 def test_examples_may_leave_a_values_words_outside_its_span():
     assert meaning("under [3](nights)") == "nights={'from': None, 'to': 3}"
     model = trained(extra=("under [5](nights)", "[2 hours](wait) [5 minutes](wait)"))
-    assert meaning("under [3](nights)", model) == "nights=3"
+    assert meaning("under [3](nights)", model) == meaning("more than [3](nights)", model) == "nights=3"
     assert meaning("[1 hour](wait) [9 minutes](wait)", model) == "wait=PT1H wait=PT9M"
 
 

@@ -49,10 +49,10 @@ def tells_half(text: str, other: Segment, reader: Reader) -> bool:
 def _sides(text: str, segments: Sequence[Segment], at: int, reader: Reader) -> tuple[list[str], list[str]]:
     """The grammar's words before a segment and after it, nearest first, as far as the next segments."""
     start, end = segments[at].start or 0, segments[at].end or 0
-    low = max(start - _REACH, (segments[at - 1].end or 0) if at else 0)
-    high = min(end + _REACH, (segments[at + 1].start or len(text)) if at + 1 < len(segments) else len(text))
+    before = text[segments[at - 1].end if at else 0 : start][-_REACH:]
+    after = text[end : segments[at + 1].start if at + 1 < len(segments) else None][:_REACH].rstrip(" .?!")
     words = reader.rules.grammar.scanner.words
-    return words(text[low:start])[::-1] if low < start else [], words(text[end:high]) if end < high else []
+    return words(before)[::-1] if before else [], words(after) if after else []
 
 
 def _may_share(text: str, segment: Segment, other: Segment, reader: Reader, borders: Container[str]) -> bool:

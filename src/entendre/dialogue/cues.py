@@ -51,32 +51,35 @@ class Cues:
         self.close = self.minor | _words([known.get("wanting", "")])
         self.padding = self.minor | _words([known.get("padding", "")])
         self._kinds: dict[tuple[str, ...], str] = {}
-        # By a telling word, the sets of rough words of which a turn must hold one to hold a cue.
-        self._triggers: dict[bytes, set[frozenset[bytes]]] = {}
+        triggers: set[tuple[bytes, ...]] = set()  # rough phrases, all of which a turn must hold to hold a cue
         for kind in (*_ACTIVE, IDIOM, BREAK):
             phrases = known.get(kind, [])
             phrases = [*phrases, *(phrase.replace("'", "") for phrase in phrases if "'" in phrase)]
             for phrase, words in zip(phrases, split_all(phrases), strict=True):
-                self._kinds[tuple(word.folded for word in words)] = kind
+                folded = tuple(word.folded for word in words)
+                self._kinds[folded] = kind
                 for company in self.universals if kind == EXCEPTIVE else [""] * (kind in _ACTIVE):
-                    self._add_trigger(f"{company} {phrase}")
-        self._telling = frozenset(self._triggers)
+                    spellings = (phrase, " ".join(folded))
+                    triggers.update((_rough(spelling), *[_rough(company)] * bool(company)) for spelling in spellings)
         self._longest = {spelled[0]: len(spelled) for spelled in sorted(self._kinds, key=len)}
-
-    def _add_trigger(self, phrase: str) -> None:
-        folded = " ".join(word.folded for word in split(phrase))
-        for spelling in (folded, phrase):
-            rough = _rough_words(spelling)
-            telling = max(rough, key=lambda word: (word.decode() not in self.close, len(word)))
-            self._triggers.setdefault(telling, set()).add(frozenset(rough))
+        self._triggers: dict[bytes, list[tuple[bytes, ...]]] = {}  # by a telling word
+        for trigger in sorted(triggers):
+            if not any(len(other) == 1 and other[0] != trigger[0] and other[0] in trigger[0] for other in triggers):
+                telling = max(trigger[0].split(), key=lambda word: (word.decode() not in self.close, len(word)))
+                self._triggers.setdefault(telling, []).append(trigger)
+        self._telling = frozenset(self._triggers)
 
     def may_occur(self, text: str) -> bool:
         """False if the text holds no negation and no correction."""
         words = _rough_words(text)
         if self._telling.isdisjoint(words):
             return False
-        said, triggers = set(words), self._triggers
-        return any(needed <= said for word in said & self._telling for needed in triggers[word])
+        said = b" %b " % b" ".join(words)
+        for word in self._telling.intersection(words):
+            for trigger in self._triggers[word]:
+                if all(map(said.__contains__, trigger)):
+                    return True
+        return False
 
     def find(self, said: Sequence[str]) -> list[Cue]:
         """The cues among these folded words: from left to right, the longest each time."""
@@ -99,3 +102,7 @@ def _words(phrases: list[str]) -> frozenset[str]:
 
 def _rough_words(text: str) -> list[bytes]:
     return text.encode("utf-8", "replace").translate(_ROUGHLY, _DROPPED).split()
+
+
+def _rough(phrase: str) -> bytes:
+    return b" %b " % b" ".join(_rough_words(phrase))

@@ -1,7 +1,7 @@
 """The whole of a typed value. An engine may cut one short, and "quarter to [eight]" is not 8:00.
 
 The grammar's match replaces the segment if it means something else, unless the examples leave out all the words
-that it would add: they may label "under [$20]" so, and tell the bound in another way.
+that it would add. If they label "under [$20]" so, they tell bounds in another way, and none is added.
 """
 
 import re
@@ -95,6 +95,8 @@ def _is_one_value(draft: Draft, placed: Placed, reader: Reader, run: Run, value:
         return False  # "at [five] twenty people"
     if not (isinstance(value, dict) and "from" in value):
         return True
-    # A role or a second segment tells a bound already, and "turn it up to [21]" has none.
+    if others or placed.segment.specifier:
+        return False  # A second segment or a role tells the bound already.
     beside = draft.said[low : placed.low][-1:] + draft.said[placed.high : high][:1]
-    return not (others or placed.segment.specifier) and grammar.arrows.isdisjoint(beside)
+    borders = draft.habits.borders_of(placed.segment.attribute, reader)
+    return grammar.bounds.isdisjoint(borders) and grammar.arrows.isdisjoint(beside)  # "turn it up to [21]"

@@ -45,6 +45,7 @@ class Grammar:
         self.numerals, self.conjunctions = self.words("NumberWord"), self.words("Conjunction")
         self.links, self.closers = self.words("To", "And"), self.words("BoundAfter")
         self.arrows = self.words("To") - MARKS  # "to" may as well tell a change: "from 5 to 3"
+        self.bounds = self.words("Bound", "BoundAfter", "When", "WhenAfter") - self.fillers - self.conjunctions
         self.halves = self.words("PartOfDay", "Tonight") - self.fillers
         self.scanner = Scanner(self.words("Dashed") - self.numerals)  # The "sept" of "dix-sept" is no month.
 

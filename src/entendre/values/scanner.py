@@ -10,8 +10,9 @@ from collections.abc import Iterable
 
 MARKS = frozenset("-,.")
 _SIGN_REACH = 6  # characters before a word that tell a sign from a dash
-_WORD = r"""
-    [a-z]+(?![^\W\d_]|\$)
+# Taking the space before a word spares trying every alternative on it.
+_WORD = r"""\ ?(
+    [a-z]++(?![^\W\d_]|\$) | [0-9]++(?![.,:/][0-9])
   | (?:^-\ ?|(?<![^\s(])-|(?<=[$£€])(?<![0-9].)(?<![0-9]\ .)-)?      # a sign, and not the dash of 5€-10€
     (?:[0-9]+|(?<![^\s($£-])[.,][0-9]+) (?:[.,:/][0-9]+)*
   | [\u0e00-\u0eff\u3040-\u9fff]                                    # scripts without spaces
@@ -21,7 +22,7 @@ _WORD = r"""
   | -(?=-?\ ?[0-9$£€]) | (?<=\ )-(?=\ ) | (?<=\w)-(?=(?:DASHED)\b)
   | (?<=[0-9]),(?=\ [0-9])
   | (?<=[0-9])\.(?=\s+\w) | [!?;](?=\s*\w)
-"""
+)"""
 
 
 class _Folding(dict[int, str]):
@@ -61,7 +62,7 @@ class Scanner:
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where each of those words starts and ends in the text."""
         folded = text.lower() if text.isascii() else text.translate(_FOLDING)
-        spans = list(map(re.Match.span, self._pattern.finditer(folded)))
+        spans = [match.span(1) for match in self._pattern.finditer(folded)]
         if text.isascii():
             return spans
         origins = [at for at, character in enumerate(text) for _ in _FOLDING[ord(character)]] + [len(text)]
