@@ -218,6 +218,14 @@ def test_an_unknown_type_is_refused_by_name(function):
         function("colour", "red", language="en")
 
 
+@pytest.mark.parametrize("function", [values.read, values.find])
+def test_arguments_of_the_wrong_kind_are_named(function):
+    with pytest.raises(EntendreError, match="now is '2027-03-01'; give a datetime"):
+        function("date", "today", language="en", now="2027-03-01")
+    with pytest.raises(EntendreError, match="the text is None"):
+        function("date", None, language="en")
+
+
 def found(type, text, language):
     return [(text[start:end], value) for start, end, value in values.find(type, text, language=language, now=NOW)]
 

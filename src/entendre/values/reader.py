@@ -1,5 +1,6 @@
 """Reading the one value of a segment, and finding all those of a text."""
 
+from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
@@ -22,12 +23,20 @@ def read(type: str, text: str, *, language: str, now: Now = None, past: bool = F
     `now` is the time in the speaker's zone, or a function that gives it and is called only if the value
     depends on it. With `past`, an unsaid year or week is the last one instead of the next.
     """
-    return reader_of(type, language).read(text, now, past)
+    return _checked(type, text, language, now).read(text, now, past)
 
 
 def find(type: str, text: str, *, language: str, now: Now = None, past: bool = False) -> list[tuple[int, int, Any]]:
     """The start, end and value of each longest match. A bare "7" is a number here, and not a time."""
-    return [match for match in reader_of(type, language).search(text, now, past) if match[2] is not None]
+    return [match for match in _checked(type, text, language, now).search(text, now, past) if match[2] is not None]
+
+
+def _checked(type: str, text: object, language: object, now: object) -> "TypeReader":
+    if not (isinstance(text, str) and isinstance(language, str)):
+        raise EntendreError(f"the text is {text!r:.80} and the language {language!r:.80}; give both as strings")
+    if not (now is None or isinstance(now, datetime) or callable(now)):
+        raise EntendreError(f"now is {now!r:.80}; give a datetime, as in datetime(2027, 3, 1, 9)")
+    return reader_of(type, language)
 
 
 class TypeReader:
