@@ -130,7 +130,7 @@ class Bench:
         yield from self._annotating()
 
     def _annotating(self) -> Rows:
-        from entendre.frames.composers import annotate
+        from entendre.frames.annotation import annotate
         from entendre.hotel import domain_path
 
         hotel = formats.read(domain_path("fr"))

@@ -8,7 +8,8 @@ from benchmarks.corpora import argument_parser, load, thinned
 from benchmarks.markdown import print_table
 from entendre import formats, hotel
 from entendre.domain import Corpus
-from entendre.frames.composers import NETWORKS, annotate, project_corpus, with_trees
+from entendre.frames.annotation import annotate, with_trees
+from entendre.frames.composers import NETWORKS, project_corpus
 from entendre.frames.graph import shape
 from entendre.frames.projection import project
 from entendre.frames.stretches import cut

@@ -14,7 +14,8 @@ from benchmarks.scale.meters import Work, command, requests
 from entendre import formats, values
 from entendre.checking import check
 from entendre.domain import Attribute, Corpus, Domain, Entry
-from entendre.frames.composers import NAMES, annotate
+from entendre.frames.annotation import annotate
+from entendre.frames.composers import NAMES
 from entendre.records import Record
 from entendre.scoring import score
 

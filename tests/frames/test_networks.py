@@ -15,7 +15,8 @@ from entendre import formats, limits
 from entendre.domain import Corpus, Domain
 from entendre.errors import EntendreError
 from entendre.formats.markup import parse_markup
-from entendre.frames.composers import NETWORKS, project_corpus, train_composer, with_trees
+from entendre.frames.annotation import with_trees
+from entendre.frames.composers import NETWORKS, project_corpus, train_composer
 from entendre.frames.decoding import Beam
 from entendre.frames.graph import shape
 from entendre.frames.projection import project

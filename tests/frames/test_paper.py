@@ -3,7 +3,8 @@
 from frames.building import drawn, spelled, turn
 
 from entendre.domain import Domain, ElementType, FrameType, Rules
-from entendre.frames.composers import annotate, project_corpus
+from entendre.frames.annotation import annotate
+from entendre.frames.composers import project_corpus
 from entendre.frames.projection import project
 from entendre.frames.stretches import cut
 

@@ -6,12 +6,14 @@ import pytest
 from frames.building import drawn, pizzeria, turn
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec import UNSET
 
 import entendre
 from entendre import limits
-from entendre.domain import Corpus, Domain, ElementType, FrameType, Rules
+from entendre.domain import Attribute, Corpus, Domain, ElementType, Entry, FrameType, Rules
 from entendre.errors import EntendreError
-from entendre.frames.composers import annotate, train_composer
+from entendre.frames.annotation import annotate, with_trees
+from entendre.frames.composers import train_composer
 from entendre.frames.evocation import Units
 from entendre.frames.rules import RulesComposer
 from entendre.frames.stretches import cut
@@ -58,6 +60,29 @@ def test_a_segment_that_evokes_nothing_stays_in_the_intent():
     record = turn(("soon", "time"), intent="order")
     record.segments.append(Segment(attribute="street", value="High Street"))
     assert trees(record=record) == "order(time=0, to:address(street=1))"
+
+
+def test_segments_without_spans_are_composed_in_spoken_order():
+    labels = [("topping", "olives"), ("count", 2), ("count", 1), ("topping", "ham")]
+    segments = [Segment(attribute=attribute, value=value) for attribute, value in labels]
+    [record] = annotate(pizzeria(), [Record(text="two with ham, one with olives", intent="order", segments=segments)])
+    assert ([segment.value for segment in record.segments], drawn(record.frames)) == ([2, "ham", 1, "olives"], LINKED)
+
+
+def test_rules_see_the_values_that_a_parse_would_give():
+    domain = pizzeria(LINK + "delete(P) :- frame(P, pizza), value(P, N), N > 1. delete(E) :- value(E, ham).")
+    domain.attributes = {"count": Attribute(type="number"), "topping": Attribute(values=[Entry("ham", ["bacon"])])}
+    given = turn(("two", "count"), "and", ("one", "count"), ("bacon", "topping"), intent="order")
+    for [record] in (annotate(domain, [given]), with_trees([given], domain)):
+        assert drawn(record.frames) == "order(item:pizza(count=1))"
+        assert all(segment.value is UNSET for segment in record.segments)
+
+
+def test_a_turn_past_a_limit_is_named(monkeypatch):
+    monkeypatch.setattr(limits, "RULE_NODES", 10)
+    records = [turn(*[("one", "count")] * size, place=f"calls.jsonl:{size}") for size in (1, 2, 6, 3, 7)]
+    with pytest.raises(EntendreError, match=r"calls\.jsonl:6: "):
+        annotate(pizzeria(), records)
 
 
 def test_an_undeclared_intent_takes_the_other_frames():
@@ -129,7 +154,7 @@ def test_turns_grounded_together_get_what_each_gets_alone():
     ]
 
 
-@pytest.mark.parametrize("words", ['"). act((0,0,n0)). %', "#script (python)", "\\", "c0", "\0é"])
+@pytest.mark.parametrize("words", ['"). act((0,0,n0)). %', "#script (python)", "a\\", "c0", "\0é"])
 def test_a_callers_words_are_only_data(words):
     record = turn((words, "topping"), intent="order")
     assert trees(LINK + "delete(E) :- value(E, order).", record) == "order(item:pizza(topping=0))"

@@ -8,7 +8,8 @@ from frames.building import drawn, spelled, turn
 import entendre
 from entendre import formats
 from entendre.errors import EntendreError
-from entendre.frames.composers import annotate, project_corpus
+from entendre.frames.annotation import annotate
+from entendre.frames.composers import project_corpus
 from entendre.frames.graph import shape
 from entendre.frames.projection import project
 from entendre.frames.stretches import cut

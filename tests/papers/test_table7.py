@@ -29,6 +29,7 @@ def test_each_composer_is_scored_under_each_condition_that_the_records_allow():
         for composer in ["compact", "factored", "two-level", "learned"]
     ]
     assert "| ASR + SLU | two-level | 0.50 / 0.50 / 0.500 |" in table.markdown()
+    assert "Word error rate: ASR + SLU 66.7%." in table.markdown()
 
 
 def test_a_test_corpus_without_trees_is_refused():

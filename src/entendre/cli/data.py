@@ -58,13 +58,13 @@ def convert(data: tuple[Path, ...], output: Path, language: str | None, reader: 
 def annotate(domain: Path, data: tuple[Path, ...], output: Path, reader: Reader) -> None:
     """Add frames to examples that have segments, by a domain's rules."""
     from entendre import formats
-    from entendre.frames import composers
+    from entendre.frames import annotation
 
     check_named_for_records(output)
     check_output(output, [domain, *data], holds_data=True)
     with progress_bar() as progress:
         knowledge, corpus = Reader("all", None, reader.encoding).corpus(domain), reader.corpus(*data)
         check_output(output, files_read(knowledge) | files_read(corpus), holds_data=True)
-        records = composers.annotate(knowledge.domain, corpus.records, progress)
+        records = annotation.annotate(knowledge.domain, corpus.records, progress)
     formats.write_records(records, output)
     note(f"Wrote {output} (examples: {len(records):,}).")

@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from msgspec import structs
-
 from entendre.domain import Domain
 from entendre.errors import EntendreError
+from entendre.frames.annotation import annotator, with_trees
 from entendre.frames.networks import Compact, Factored, TwoLevel
 from entendre.frames.projection import project
 from entendre.frames.recomposition import Projected, Recomposer, learn_recomposer
 from entendre.frames.rules import RulesComposer
 from entendre.frames.stretches import cut
 from entendre.progress import Progress, silent
-from entendre.records import Record, flat_frame
+from entendre.records import Record
 
 Composer: TypeAlias = RulesComposer | Compact | Factored | TwoLevel
 NETWORKS: dict[str, type[Compact | Factored | TwoLevel]] = {
@@ -22,7 +21,6 @@ NETWORKS: dict[str, type[Compact | Factored | TwoLevel]] = {
     "two-level": TwoLevel,
 }
 NAMES = ("rules", *NETWORKS)
-_TURNS_AT_ONCE = 1_000
 
 
 def train_composer(name: str, records: Sequence[Record], domain: Domain, progress: Progress = silent) -> Composer:
@@ -30,36 +28,11 @@ def train_composer(name: str, records: Sequence[Record], domain: Domain, progres
     if name not in NAMES:
         raise EntendreError(f"there is no composer {name!r}; choose learned, {', '.join(NAMES)}")
     if name == "rules":
-        return _rules(domain)
+        return annotator(domain)
     progress("Counting branches", 0, 1)
     network = NETWORKS[name].train(*project_corpus(records, domain))
     progress("Counting branches", 1, 1)
     return network
-
-
-def annotate(domain: Domain, records: Sequence[Record], progress: Progress = silent) -> list[Record]:
-    """The records with the frames that the domain's units and rules give to their segments."""
-    composer = _rules(domain)
-    annotated = []
-    for start in range(0, len(records), _TURNS_AT_ONCE):
-        batch = records[start : start + _TURNS_AT_ONCE]
-        for record, frames in zip(batch, composer.trees(batch), strict=True):
-            annotated.append(structs.replace(record, frames=frames, intent=frames[0].name if frames else None))
-        progress("Annotating", len(annotated), len(records))
-    return annotated
-
-
-def with_trees(records: Sequence[Record], domain: Domain) -> list[Record]:
-    """The records, in which any without trees has those of the domain's rules, or else its intent's frame."""
-    flat = [record for record in records if record.frames is None]
-    if domain.frames:
-        filled = iter(annotate(domain, flat))
-    else:
-        filled = (
-            structs.replace(each, frames=[flat_frame(each.intent, each.segments)]) if each.intent else each
-            for each in flat
-        )
-    return [next(filled) if record.frames is None else record for record in records]
 
 
 def project_corpus(records: Sequence[Record], domain: Domain) -> tuple[list[Projected], Recomposer]:
@@ -76,9 +49,3 @@ def project_corpus(records: Sequence[Record], domain: Domain) -> tuple[list[Proj
         for frames, stretches in zip(forests, cut(records), strict=True)
     ]
     return turns, learn_recomposer(turns, forests, RulesComposer.of(domain) if domain.rules else None)
-
-
-def _rules(domain: Domain) -> RulesComposer:
-    if not domain.frames:
-        raise EntendreError("the domain has no `frames` for rules to compose; declare some, as in docs/frames.md")
-    return RulesComposer.of(domain)

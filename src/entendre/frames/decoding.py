@@ -43,7 +43,8 @@ def decode(
     edges = trellis(tables, observed, first_frame, frames, False, beam.margin, beam.width, scratch)
     outer, sequences = _best(edges, stretches, n if kind != FACTORED else 1, faint, scratch)
 
-    shares, found = [0.0 for _ in range(0)], [0 for _ in range(0)]
+    shares = [0.0 for _ in range(0)]
+    found: list[Any] = [0 for _ in range(0)]
     weights = take(scratch, len(frames), np.float64)  # of each stretch's frames; -inf leaves one out
     for path in range(len(outer)):
         share = outer[path] if kind == TWO_LEVEL else 1.0

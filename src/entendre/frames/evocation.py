@@ -34,7 +34,7 @@ class Units:
             self._index(frame, (name, None))
             for role, element in frame.elements.items():
                 self._index(element, (name, role))
-        self._has_values = any("=" in concept for concept in self._concepts)
+        self.read_values = any("=" in concept for concept in self._concepts)
 
     def evoke(self, stretches: list[Stretch], intent: str | None) -> Graph:
         """The turn's frames, with their elements and no links. An intent evokes the frame of its name."""
@@ -73,7 +73,7 @@ class Units:
             return
         attribute, specifier = stretch.segment.attribute, stretch.segment.specifier
         names = [f"{attribute}/{specifier}", attribute] if specifier else [attribute]
-        if self._has_values:
+        if self.read_values:
             names = [f"{name}={value_text(stretch.value)}" for name in names] + names
         filled = False
         for concept in names:

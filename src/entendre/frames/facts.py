@@ -27,7 +27,7 @@ class Symbols:
         atoms = (*conditions, *comparisons, *(clause.head for clause in clauses))
         written = dict.fromkeys(term for atom in atoms for term in atom.terms if not isinstance(term, Variable))
         self._constants: dict[object, str] = {term: f"c{number}" for number, term in enumerate(written)}
-        self._asked = {atom.predicate for atom in conditions}
+        self.asked = {atom.predicate for atom in conditions}
         ordered = [atom for atom in comparisons if atom.is_ordering]
         self._bounds = sorted({bound for atom in ordered if isinstance(bound := atom.terms[1], int)})
         stated = [term for clause in clauses for term in clause.head.terms] + [atom.terms[0] for atom in ordered]
@@ -45,7 +45,7 @@ class Symbols:
 
     def facts(self, graph: Graph) -> State:
         """What the rules can know of a graph. Its nodes are numbered frames first, then elements."""
-        asked, known = self._asked, self._constants
+        asked, known = self.asked, self._constants
         unknown: dict[object, str] = {}
         numbers: dict[str, float] = dict(self._stated)
 

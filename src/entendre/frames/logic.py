@@ -33,6 +33,7 @@ class Program:
         if len(clauses) > limits.RULES:
             raise EntendreError(f"there are more than {limits.RULES:,} rules; write fewer", clauses[-1].place)
         self._symbols = Symbols(clauses)
+        self.reads_values = "value" in self._symbols.asked
         self._clauses = list(map(_with_ranks, check_clauses(clauses, frames)))
         self._texts = [self._print(number, clause) for number, clause in enumerate(self._clauses)]
         self._workload = Estimator(self._clauses, self._symbols)

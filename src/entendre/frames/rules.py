@@ -60,6 +60,11 @@ class RulesComposer(Struct, tag="rules", dict=True):
                 _hold_roots(graph)
         return [graph.trees() for graph in graphs]
 
+    @property
+    def reads_values(self) -> bool:
+        """Whether a unit or a rule asks what a segment's value is."""
+        return self._units.read_values or self.program.reads_values
+
     @cached_property
     def program(self) -> Program:
         """The checked rules."""

@@ -20,7 +20,7 @@ from entendre.engines.learned.tails import learn_tails
 from entendre.engines.learned.training import Course, committee_for
 from entendre.engines.stochastic import StochasticEngine, options_from, train_stochastic
 from entendre.errors import EntendreError
-from entendre.frames import composers
+from entendre.frames import annotation, composers
 from entendre.model.commands import learn_commands
 from entendre.model.pipeline import Pipeline
 from entendre.model.turns import check_text, turn_of
@@ -68,7 +68,7 @@ def fit(corpus: Corpus, recipe: Recipe, progress: Progress) -> Pipeline:
     has_trees = any(record.frames for record in given)
     name = recipe.composer or ("learned" if has_trees else "rules" if domain.frames else None)
     if name == "learned" and domain.frames and not has_trees:
-        aligned = composers.with_trees(aligned, domain)
+        aligned = annotation.with_trees(aligned, domain)
     flat = [replace(record, frames=None) if record.frames else record for record in aligned]
     joint = recipe.engine == "default" and name in ("learned", None)
     references = aligned if joint else flat

@@ -16,13 +16,16 @@ from entendre.dictionary.aligner import align
 from entendre.dictionary.tidy import tidy
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
-from entendre.frames.composers import NETWORKS, Composer, project_corpus, train_composer, with_trees
+from entendre.frames.annotation import with_trees
+from entendre.frames.composers import NETWORKS, Composer, project_corpus, train_composer
 from entendre.model.turns import Evidence
 from entendre.papers.markdown import table
 from entendre.progress import Progress, silent
 from entendre.records import Record, Result
 from entendre.scoring import score
-from entendre.scoring.figures import Rates, Trees
+from entendre.scoring.figures import Rates, Trees, share
+from entendre.scoring.understanding import count_edits
+from entendre.words.tokeniser import split_all
 
 CONDITIONS: dict[str, Evidence] = {"REF": "segments", "SLU": "text", "ASR + SLU": "1best"}
 _LEGEND = (
@@ -40,10 +43,11 @@ class Row(NamedTuple):
 
 
 class Table7(NamedTuple):
-    """The rows, and each condition's concept error rate, which is the paper's Table 5."""
+    """The rows, and each condition's error rates, which are the paper's Table 5."""
 
     rows: list[Row]
     concept_errors: dict[str, float]
+    word_errors: dict[str, float]
 
     def markdown(self) -> str:
         """Rates averaged by turn, as the paper's appear to be, and then pooled."""
@@ -54,14 +58,18 @@ class Table7(NamedTuple):
             totals = (f"{trees.pairs.pooled.f1:.3f}", f"{trees.exact_match:.3f}")
             pooled.append([condition, composer, *(_rates(part.pooled) for part in parts), *totals])
         headings = ["data", "composer", "frames", "elements", "links"]
-        errors = ", ".join(f"{name} {rate:.1%}" for name, rate in self.concept_errors.items())
+        errors = [
+            f" {kind} error rate: {', '.join(f'{name} {rate:.1%}' for name, rate in rates.items())}."
+            for kind, rates in (("Concept", self.concept_errors), ("Word", self.word_errors))
+            if rates
+        ]
         return "\n".join(
             [
                 "Precision / recall / F, averaged by turn:\n",
                 table(headings, by_turn, names=2),
                 "\nPrecision / recall / F, pooled:\n",
                 table([*headings, "F of all (frame, element) pairs", "exact tree"], pooled, names=2),
-                f"\n{_LEGEND}" + (f" Concept error rate: {errors}." if errors else ""),
+                f"\n{_LEGEND}{''.join(errors)}",
             ]
         )
 
@@ -101,13 +109,15 @@ def table7(
         progress=progress,
     )
 
-    found = Table7([], {})
+    found = Table7([], {}, {})
     for done, (condition, evidence) in enumerate(CONDITIONS.items()):
         records = [record for record in references if (record.asr if evidence == "1best" else record.text)]
         if records:
             learned = list(model.parse_many(records, evidence=evidence))
             trees = {name: _composed(composer, learned) for name, composer in composers.items()}
             _add_rows(found, condition, records, {**trees, "learned": learned})
+            if evidence == "1best" and all(record.text for record in records):
+                found.word_errors[condition] = _word_error_rate(records, learned)
         progress("Scoring", done + 1, len(CONDITIONS))
     return found
 
@@ -134,6 +144,14 @@ def _add_rows(into: Table7, condition: str, records: list[Record], results: dict
         into.rows.append(Row(condition, name, scores.trees))
         if scores.understanding:
             into.concept_errors[condition] = scores.understanding.full.rate
+
+
+def _word_error_rate(records: list[Record], results: list[Result]) -> float:
+    said, heard = (
+        [[word.folded for word in words] for words in split_all([turn.text or "" for turn in turns])]
+        for turns in (records, results)
+    )
+    return share(sum(map(sum, map(count_edits, said, heard))), sum(map(len, said)))
 
 
 def _rates(rates: Rates) -> str:

@@ -327,7 +327,15 @@ def test_a_model_that_points_outside_its_concepts_is_refused():
         type(engine)(**fields | {"model": engine.model._replace(leads=np.array([-1, 99], np.int32))})
 
 
-@pytest.mark.parametrize("given", [{"values": "guess"}, {"colour": 1}, {"shortlist": 0}])
-def test_faulty_options_are_refused(given):
-    with pytest.raises(EntendreError, match=next(iter(given))):
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"values": "guess"}, "values is 'guess'; choose rules or stochastic or penalties"),
+        ({"colour": 1}, "no option 'colour'; choose smoothing, null"),
+        ({"shortlist": 0}, "choose 1 to 1,000"),
+        ({"classes": "maybe"}, "choose true or false"),
+    ],
+)
+def test_faulty_options_are_refused(given, message):
+    with pytest.raises(EntendreError, match=message):
         options_from(given)

@@ -147,7 +147,7 @@ def emissions(
         for arc in range(count):
             token, score = tokens[token_of[arc]].id, tokens[token_of[arc]].score
             for index in range(low, high):
-                inside = first = last = np.float32(-np.inf)
+                inside = first = last = -np.inf
                 if not UNKNOWN < token < first_word or (
                     not nulls and (classes[tried[index], 0] == token or classes[tried[index], 1] == token)
                 ):

@@ -1,6 +1,6 @@
 """Every method that can be selected, and the selections that make the paper's Table 2."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -8,6 +8,8 @@ from msgspec.structs import replace
 
 from entendre.errors import EntendreError
 from entendre.maths.ngrams import Smoothing
+
+_LONGEST = 1_000  # shortlist
 
 
 class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -22,15 +24,21 @@ class Options(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     propagate_modes: bool = True
     specifiers: Literal["joint", "rules", "classifier"] = "classifier"
     context: bool = True
-    shortlist: Annotated[int, Meta(ge=1, le=1000)] = 5
+    shortlist: Annotated[int, Meta(ge=1, le=_LONGEST)] = 5
 
 
 def options_from(given: dict[str, Any] | None) -> Options:
     """Checked options, from a user's JSON data."""
-    try:
-        return msgspec.convert(given or {}, Options, strict=False)
-    except msgspec.ValidationError as error:
-        raise EntendreError(f"the 2+1 engine's options are faulty ({error}); docs/two-plus-one.md lists them") from None
+    for name, value in (given or {}).items():
+        if name not in Options.__struct_fields__:
+            raise EntendreError(f"the 2+1 engine has no option {name!r}; choose {', '.join(Options.__struct_fields__)}")
+        try:
+            msgspec.convert({name: value}, Options, strict=False)
+        except msgspec.ValidationError:
+            kind = Options.__annotations__[name]
+            choices = f"1 to {_LONGEST:,}" if name == "shortlist" else " or ".join(get_args(kind) or ("true", "false"))
+            raise EntendreError(f"the 2+1 engine's option {name} is {value!r}; choose {choices}") from None
+    return msgspec.convert(given or {}, Options, strict=False)
 
 
 _REFERENCE = Options(values="rules", propagate_modes=False, specifiers="joint")

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from entendre.engines.stochastic.concepts import ConceptModel
-from entendre.engines.stochastic.decoding import decode
+from entendre.engines.stochastic.decoding import FOUND, decode
 from entendre.engines.stochastic.tokens import TOO_AMBIGUOUS
 from entendre.engines.stochastic.topics import rank
 from entendre.errors import EntendreError
@@ -37,7 +37,7 @@ class Tables(NamedTuple):
     asked: NGrams
     silent: Table  # by topic: it is out of scope, and so has no segments
     first_word: int
-    tokens: int
+    votes: int  # the row of topic 0 among the model's votes
     shortlist: int
 
 
@@ -50,31 +50,33 @@ def search(
 
     `held` holds the Tables. Unless `segmenting`, each topic has one path, without spans.
     """
-    model, topic_words, asked, silent, first_word, first_topic, shortlist = held.value
+    model, topic_words, asked, silent, first_word, votes, shortlist = held.value
     scratch, brief = open_scratch(), open_scratch()
     topics, scores = rank(topic_words, asked, prior, tokens, first_word, question, max(_TOPICS, n), scratch)
     most = 1 if n == 1 else PATHS_A_READING * n
-    paths, spans = [(0.0, 0.0, 0, 0, 0) for _ in range(0)], [((0, 0, 0, 0, 0), 0.0) for _ in range(0)]
+    paths: list[Any] = [(0.0, 0.0, 0, 0, 0) for _ in range(0)]
+    spans: list[Any] = [((0, 0, 0, 0, 0), 0.0) for _ in range(0)]
     best = take(scratch, most, np.float64)  # the highest weights so far, descending
     for place in range(most):
         best[place] = -np.inf
-    top, near = -np.inf, 0
+    top, near, likelihood = -np.inf, 0, 0.0
     for place in range(len(topics)):
-        topic, score = np.int64(topics[place]), scores[place]
+        topic, score = topics[place], scores[place]
         is_near = place < _TOPICS and score >= scores[0] - _TOPIC_BEAM
-        if not is_near and (n == 1 or score < best[most - 1]):
-            break
         floor = -np.inf if is_near else best[most - 1]
-        wanted = most if segmenting and not silent[topic] else 0
+        if not is_near and (n == 1 or score < floor):
+            break
+        wanted = most if segmenting and len(tokens) and not silent[topic] else 0
+        clear(brief)
+        wholes, found = take(brief, 0, np.float64), take(brief, 0, FOUND)
         if len(tokens) and (wanted or len(topics) > 1):
-            clear(brief)
             likelihood, wholes, found = decode(
                 model,
                 tokens,
                 first_word,
                 question,
                 topic,
-                first_topic,
+                votes,
                 shortlist,
                 _BEAM,
                 _WIDTH,
@@ -83,31 +85,26 @@ def search(
                 brief,
             )
             if likelihood == np.inf:
-                close(scratch)
-                close(brief)
-                raise EntendreError(TOO_AMBIGUOUS)
+                break
             score += max(likelihood, _HOPELESS)
-            score = score if is_near else min(score, top)
-            row = 0
-            for path in range(len(wholes)):
-                weight, low = score + math.log(max(wholes[path], 1e-300)), len(spans)
-                while row < len(found) and found[row].path == path:
-                    one = found[row]
-                    if weight >= floor:
-                        words = np.int64(one.concept), np.int64(one.low), np.int64(one.high)
-                        spans.append(((*words, np.int64(one.start), np.int64(one.end)), one.p))
-                    row += 1
+        score = score if is_near else min(score, top)
+
+        row = 0
+        for path in range(max(len(wholes), 1) if score >= floor else 0):
+            weight, low = score + (math.log(max(wholes[path], 1e-300)) if len(wholes) else 0.0), len(spans)
+            while row < len(found) and found[row].path == path:
                 if weight >= floor:
-                    paths.append((weight, score, topic, low, len(spans)))
-                    _insert(best, weight)
-            wanted = wanted if likelihood > -np.inf else 0
-        if not (wanted and len(tokens)) and score >= floor:
-            paths.append((score, score, topic, 0, 0))
-            _insert(best, score)
+                    spans.append((_span(found[row]), found[row].p))
+                row += 1
+            if weight >= floor:
+                paths.append((weight, score, np.int64(topic), low, len(spans)))
+                _insert(best, weight)
         if is_near:
             top, near = max(top, score), len(paths)
     close(scratch)
     close(brief)
+    if likelihood == np.inf:
+        raise EntendreError(TOO_AMBIGUOUS)
     return paths, near, spans
 
 
@@ -119,6 +116,11 @@ def best_topic_score(held: Any, tokens: Table, prior: Floats, question: int) -> 
     score: float = rank(tables.topic_words, tables.asked, prior, tokens, tables.first_word, question, 1, scratch)[1][0]
     close(scratch)
     return score
+
+
+@leaf
+def _span(row: Any) -> tuple[Any, ...]:
+    return np.int64(row.concept), np.int64(row.low), np.int64(row.high), np.int64(row.start), np.int64(row.end)
 
 
 @leaf
