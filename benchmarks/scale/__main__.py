@@ -71,7 +71,11 @@ def _start_up(launcher: ProcessPoolExecutor, usual: Size) -> Iterator[tuple[str,
         ("`--help`", ["--help"]),
     ):
         usage = launcher.submit(run_entendre, *arguments, environment=cache).result()
-        yield title, f"{usage.seconds:.2f} s", f"{usage.megabytes:.0f}"
+        yield (
+            title,
+            f"{usage.seconds:.2f} s",
+            f"{usage.megabytes:.0f}" if arguments[1:] else "",
+        )  # less than the launcher
 
 
 def main() -> None:
@@ -98,7 +102,8 @@ def main() -> None:
                     "A new process, on the domain of `init`", ("", "wall time", "MB"), _start_up(launcher, usual)
                 )
             else:
-                usual.model("default typed").warm()  # Loading machine code is part of start-up.
+                for engine in ("default", "2+1"):  # Loading machine code is part of start-up.
+                    usual.model(f"{engine} typed").warm()
                 print_table(SECTIONS[name].__doc__, _HEADINGS, measured(SECTIONS[name]()))
     if rows:
         ranked = [row.cells for row in sorted(rows, reverse=True)[:_RANKED]]

@@ -81,13 +81,10 @@ def _model(name: str, title: str) -> Iterator[Feature]:
         return Work(len(size.trees if composer else size.corpus.records), partial(size.train, name))
 
     def through_command(size: Size) -> Work:
-        records = (size.trees if composer else size.fewer)[::10]
-        data = [size.records_file("some trees" if composer else "some", records)]
-        data += [size.frames_file()] * (composer == "rules") + ["--composer", composer] * bool(composer)
         options = "--language", "en", "--vectors", "none", "--engine", engine, "-o", size.scratch("new.model")
-        return command(len(records), "train", *data, *options)
+        return command(len(size.fewer[::10]), "train", size.records_file("some", size.fewer[::10]), *options)
 
-    yield Feature(f"{title}: train", "example", python, through_command)
+    yield Feature(f"{title}: train", "example", python, None if composer else through_command)
     yield Feature(
         f"{title}: load",
         "kB",

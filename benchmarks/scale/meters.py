@@ -20,7 +20,7 @@ from benchmarks.timing import Usage
 from entendre.cli import app
 
 _LIBC = ctypes.CDLL(None)
-_RUNS, _QUICK_SECONDS = 3, 0.25
+_RUNS, _QUICK_SECONDS = 3, 0.12
 
 
 class Work(NamedTuple):
