@@ -296,6 +296,15 @@ def test_each_network_follows_either_engine_and_is_saved(name, engine):
     assert drawn(loaded.parse("drive from Nice to Paris").frames) == "go(from:place(city=0), to:place(city=1))"
 
 
+@pytest.mark.parametrize("name", ["learned", "compact"])
+def test_no_composer_gives_an_intent_to_a_turn_out_of_scope(name):
+    records = [*RECORDS, turn("sing me a song", intent=None)] * 2
+    model = entendre.train(Corpus(records=records), engine="2+1", composer=name, vectors="none")
+    result = model.parse("sing me a song", nbest=3)
+    assert (result.intent, result.frames) == (None, [])
+    assert all(other.frames[0].name == other.intent for other in result.alternatives)
+
+
 _PIECES = st.one_of(
     st.sampled_from(["drive to", "rain", "home", "?", "zzz"]),
     st.tuples(st.sampled_from(["Lyon", "now", "!"]), st.sampled_from(["city", "time", "kind", "unheard"])),

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec import UNSET, Struct
-from msgspec.structs import replace
 
 from entendre.dialogue import Dialogue
 from entendre.dictionary.call import Call
@@ -14,10 +13,11 @@ from entendre.engines.stochastic import StochasticEngine
 from entendre.engines.turn import Readings, Turn
 from entendre.frames.composers import Composer
 from entendre.model.commands import Commands
+from entendre.model.composing import compose
 from entendre.readings.calibration import Calibration
 from entendre.readings.merging import distinct, pooled
 from entendre.readings.ranking import rank
-from entendre.records import Context, Frame, Result
+from entendre.records import Context, Result
 
 _PLAUSIBLE = 0.02  # as a share of the best reading's probability
 _OUT_OF_SCOPE = "out_of_scope"  # Rasa bots have an intent of this name, and expect it back.
@@ -55,7 +55,7 @@ class Pipeline(Struct, dict=True):
                     readings.in_scope, readings.stray = [several, *readings.in_scope][:n], 0.0
                 calibrate(readings.in_scope)
         if self.composer:
-            self._compose(self.composer, turns, found, n)
+            compose(self.composer, self.dictionary, turns, found, n)
         results = []
         for index, turn in enumerate(turns):
             readings, call = found[index], turn.call
@@ -111,35 +111,6 @@ class Pipeline(Struct, dict=True):
                 other.confidence, best.confidence = best.confidence, other.confidence
                 return [other, *run]
         return run
-
-    def _compose(
-        self, composer: LearnedEngine | Composer, turns: Sequence[Turn], found: list[Readings], n: int
-    ) -> None:
-        meant = [(turn, readings) for turn, readings in zip(turns, found, strict=True) if not readings.empty]
-        flat = [(turn, reading) for turn, readings in meant for reading in readings.in_scope]
-        if isinstance(composer, LearnedEngine):
-            given = [Turn(reading.text, turn.call, segments=reading.segments) for turn, reading in flat]
-            composed = composer.read(given, self.dictionary, n)
-            forests = iter([[(one.confidence, one.frames) for one in run.in_scope] for run in composed])
-        else:
-            forests = iter(composer.compose([readings.in_scope for _, readings in meant], n))
-        for _, readings in meant:
-            trees = [one for reading in readings.in_scope for one in _with_trees(reading, next(forests))]
-            readings.in_scope = distinct(trees)[:n] if len(trees) > 1 else trees
-
-
-def _with_trees(reading: Result, forest: list[tuple[float, list[Frame]]]) -> list[Result]:
-    return [
-        replace(
-            reading,
-            intent=frames[0].name,
-            confidence=reading.confidence * probability,
-            segments=[replace(segment) for segment in reading.segments],
-            frames=frames,
-        )
-        for probability, frames in forest
-        if frames
-    ] or [reading]
 
 
 def _apply_in_context(dialogue: Dialogue, reading: Result, call: Call, dictionary: Dictionary) -> None:
