@@ -134,15 +134,17 @@ def _moves(
         most += (first[stretch] - first[stretch - 1]) * (first[stretch + 1] - first[stretch])
     most = min(most, (count + 1) * (count + 1))
 
-    # The tables score one class after many, so moves are listed by the label entered, and then turned round.
+    # The tables score one class after many, so moves are listed by the label entered.
     lefts, scores = take(scratch, most, np.int32), take_zeros(scratch, most, np.float64)
     ends, marks = take_zeros(scratch, count + 2, np.int32), take_zeros(scratch, count + 1, np.int32)
     for entered in range(count + 1):
-        for stretch in range(stretches + 1):
-            if entered == count if stretch == stretches else entered < count and emit[stretch, entered] > -np.inf:
-                for index in range(first[stretch - 1] if stretch else 0, first[stretch]):
-                    marks[labels[index]] = entered + 1
-                marks[count] = marks[count] if stretch else entered + 1
+        for stretch in range(stretches) if entered < count else range(stretches, stretches + 1):
+            if entered < count and emit[stretch, entered] == -np.inf:
+                continue
+            if stretch == 0:
+                marks[count] = entered + 1
+            for index in range(first[max(stretch - 1, 0)], first[stretch]):
+                marks[labels[index]] = entered + 1
         low = high = ends[entered]
         for place in range(count + 1):
             left = place - 1 if place else count  # The edge's value is the lowest.
@@ -151,7 +153,13 @@ def _moves(
                 high += 1
         ends[entered + 1] = high
         _score_moves(tables, values, lefts[low:high], entered, paired, scores[low:high], scratch)
+    return _turned(ends, lefts, scores, scratch)
 
+
+@leaf
+def _turned(ends: Ints, lefts: Ints, scores: Doubles, scratch: Scratch) -> Moves:
+    """Moves by the label left, from those by the label entered. The last of these is the turn's edge."""
+    count = len(ends) - 2
     rows, final = take_zeros(scratch, count + 3, np.int32), take(scratch, count, np.float32)
     for move in range(ends[count]):
         rows[lefts[move] + 2] += 1

@@ -16,17 +16,9 @@ import numpy as np
 from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.stochastic.options import Options
 from entendre.engines.stochastic.stretches import Example, Stretch
-from entendre.engines.stochastic.tokens import BOUNDARY, UNKNOWN, Vocabulary
-from entendre.maths.arrays import (
-    Floats,
-    Ints,
-    Table,
-    check_offsets,
-    check_range,
-    check_shape,
-    offsets_of,
-    require,
-)
+from entendre.engines.stochastic.tokens import BOUNDARY, UNKNOWN
+from entendre.engines.stochastic.vocabulary import Vocabulary
+from entendre.maths.arrays import Floats, Ints, Table, check_offsets, check_range, check_shape, offsets_of, require
 from entendre.maths.ngrams import NGrams, check_ngrams, estimate
 from entendre.records import MODES, Mode
 

@@ -17,9 +17,9 @@ from entendre.engines.stochastic.normalisation import Normaliser
 from entendre.engines.stochastic.options import Options
 from entendre.engines.stochastic.search import PATHS_A_READING, Path, Span, Tables, best_topic_score, search
 from entendre.engines.stochastic.specifiers import Specifiers
-from entendre.engines.stochastic.tokens import Vocabulary
 from entendre.engines.stochastic.topics import TopicModel, Unsaid
 from entendre.engines.stochastic.trees import ROOT, rebuild
+from entendre.engines.stochastic.vocabulary import Vocabulary
 from entendre.engines.turn import Readings, Turn
 from entendre.maths.arrays import Table
 from entendre.maths.held import hold

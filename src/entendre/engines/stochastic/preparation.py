@@ -11,15 +11,8 @@ from msgspec.structs import replace
 from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.stochastic.options import Options
 from entendre.engines.stochastic.stretches import Example, Token, cut
-from entendre.engines.stochastic.tokens import (
-    FIRST_ATTRIBUTE,
-    FIRST_TYPE,
-    LONGEST,
-    UNKNOWN,
-    Vocabulary,
-    phrase_keys,
-    phrases_from,
-)
+from entendre.engines.stochastic.tokens import FIRST_ATTRIBUTE, FIRST_TYPE, LONGEST, UNKNOWN
+from entendre.engines.stochastic.vocabulary import Vocabulary, phrase_keys, phrases_from
 from entendre.languages import facts
 from entendre.maths.arrays import Keys
 from entendre.records import Record

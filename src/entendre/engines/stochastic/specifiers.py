@@ -18,7 +18,7 @@ from entendre.engines.stochastic.specifier_rules import (
     written_rules,
 )
 from entendre.engines.stochastic.stretches import Example
-from entendre.engines.stochastic.tokens import Vocabulary
+from entendre.engines.stochastic.vocabulary import Vocabulary
 from entendre.maths.arrays import Floats, Keys, Table, check_range, check_shape, require
 from entendre.records import Segment
 
