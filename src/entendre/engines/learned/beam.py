@@ -6,6 +6,7 @@ meaning there is one round, and the result is the exact n-best.
 """
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,20 @@ from entendre.engines.learned.tagger import Sentence, Tagger, emissions, trellis
 from entendre.maths.arrays import Doubles, Floats, Ints, Table
 from entendre.maths.compiled import leaf
 from entendre.maths.decoder import best_paths, posteriors
-from entendre.maths.scratch import Scratch, clear, copy_rows, take
+from entendre.maths.scratch import Scratch, clear, copy_rows, take, take_zeros
+
+CHUNK = np.dtype([("label", "i8"), ("low", "i8"), ("high", "i8"), ("owner", "i8"), ("p", "f8")])
+RIVALS, _CLOSE = 6, 3.5  # Up to so many trees within this log-probability of the best are its rivals.
+
+
+class Forest(NamedTuple):
+    """Trees, as runs of chunks: the root, then each frame's chunks together. Owners count from the root, 0."""
+
+    chunks: Table
+    first: Ints
+    p: Doubles
+    rivals: int  # the first so many trees, the best among them
+
 
 # Trees in the beam share their chunks: each links to the one made before it, and to the next frame to tag.
 _LINK = np.dtype(
@@ -37,12 +51,14 @@ def best_trees(
     sentence: Sentence,
     prior: Floats,
     width: int,
+    rivals: int,
     given: bool,
     scratch: Scratch,
     frame_scratch: Scratch,
-) -> tuple[Table, Table]:
-    """The best hypotheses, given each root's probability, and the links of their chunks."""
-    beam, following = take(scratch, width + 4, _HYPOTHESIS), take(scratch, width + 4, _HYPOTHESIS)
+) -> Forest:
+    """The best `width` trees given each root's probability, and more if that many are `rivals`."""
+    room = max(width, rivals)
+    beam, following = take(scratch, room + 4, _HYPOTHESIS), take(scratch, room + 4, _HYPOTHESIS)
     links = take(scratch, len(beam) + 32, _LINK)
     size = used = _plant(layout, prior, len(sentence.outputs), beam, links)
     margin = 7.0 if width <= 2 else 14.0
@@ -51,10 +67,10 @@ def best_trees(
         kept = 0
         for index in range(size):
             score, last, frame = beam[index].score, beam[index].last, beam[index].waiting
-            if kept == width and score <= following[width - 1].score:
+            if not _deserves(following[:room], kept, width, score):
                 break
             if frame < 0:
-                kept = _admit(following[:width], kept, score, last, frame)
+                kept = _admit(following[:room], kept, score, last, frame)
                 continue
             holder, low, high = links[frame].label, links[frame].low, links[frame].high
             clear(frame_scratch)
@@ -64,22 +80,46 @@ def best_trees(
             if _constrain(layout, links, frame, sentence.marks, given, emit):
                 edges = trellis_of(layout, tagger, holder, emit, 4 * margin, frame_scratch)
                 _, probability, share = posteriors(edges, frame_scratch)
-            scores, offsets, steps = best_paths(edges, width, frame_scratch)
+            scores, offsets, steps = best_paths(edges, room, frame_scratch)
             for path in range(len(scores)):
                 reached = score + min(scores[path] - total, 0.0)
-                if kept == width and reached <= following[width - 1].score:
+                if not _deserves(following[:room], kept, width, reached):
                     break
                 if used + high - low > len(links):
                     links, full = take(scratch, 2 * (used + high - low), _LINK), links
                     copy_rows(links, full, used)
                 tags = steps[offsets[path] : offsets[path + 1]]
                 used, newest, top = _link_chunks(layout, links, used, last, frame, edges, tags, probability, share)
-                kept = _admit(following[:width], kept, reached, newest, top)
+                kept = _admit(following[:room], kept, reached, newest, top)
         beam, following, size = following, beam, kept
         waiting = False
         for index in range(size):
             waiting |= beam[index].waiting >= 0
-    return beam[:size], links
+    return _unlinked(beam[:size], links, rivals, scratch)
+
+
+@leaf
+def _deserves(beam: Table, size: int, width: int, score: float) -> bool:
+    if size < width or score > beam[width - 1].score:
+        return True
+    return bool(score > beam[0].score - _CLOSE and (size < len(beam) or score > beam[size - 1].score))
+
+
+@leaf
+def _unlinked(beam: Table, links: Table, rivals: int, scratch: Scratch) -> Forest:
+    first, p = take_zeros(scratch, len(beam) + 1, np.int32), take(scratch, len(beam), np.float64)
+    close = 0
+    for tree in range(len(beam)):
+        first[tree + 1], p[tree] = first[tree] + links[beam[tree].last].rank + 1, math.exp(beam[tree].score)
+        close += tree < rivals and p[tree] > 0 and beam[tree].score > beam[0].score - _CLOSE
+    chunks = take(scratch, first[len(beam)], CHUNK)
+    for tree in range(len(beam)):
+        at = beam[tree].last
+        for index in range(first[tree + 1] - 1, first[tree] - 1, -1):
+            chunk, link = chunks[index], links[at]
+            chunk.label, chunk.low, chunk.high, chunk.p = link.label, link.low, link.high, link.p
+            chunk.owner, at = links[link.owner].rank, link.before
+    return Forest(chunks, first, p, close)
 
 
 @leaf
@@ -92,7 +132,7 @@ def _plant(layout: Layout, prior: Floats, words: int, beam: Table, links: Table)
     for index in range(size):
         link, root = links[index], beam[index].last
         link.label, link.low, link.high, link.p = layout.roots[root], 0, words, prior[root]
-        link.depth, link.waiting, link.rank = 1, -1, 0
+        link.owner, link.depth, link.waiting, link.rank = index, 1, -1, 0
         beam[index].last = index
         beam[index].waiting = index if _holds(layout, link.label) else -1
     return size

@@ -19,6 +19,7 @@ from entendre.engines.learned.network import StoredLexicon, Weights
 from entendre.engines.learned.reading import Row, read_turns
 from entendre.engines.learned.requests import request_for
 from entendre.engines.learned.tails import true_end
+from entendre.engines.learned.wording import StoredWording, no_wording
 from entendre.engines.turn import Readings, Turn
 from entendre.maths.arrays import Floats
 from entendre.maths.held import hold
@@ -41,6 +42,7 @@ class LearnedEngine(Struct, tag="default", dict=True):
     tails: dict[str, list[str]]
     lexicon: StoredLexicon
     weights: Weights
+    wording: StoredWording | None = None  # Format 1 has none.
 
     def __post_init__(self) -> None:
         self._network  # noqa: B018  (Unpacking checks every array.)
@@ -49,7 +51,9 @@ class LearnedEngine(Struct, tag="default", dict=True):
     def _network(self) -> Any:
         layout = self.inventory.lay_out(self.attributes)
         types = np.array([self.types[at] for at in range(len(self.attributes))], np.int32)
-        return hold((self.weights.unpack(self.lexicon.unpack(len(types)), layout, types, len(self.acts)), CHARACTERS))
+        network = self.weights.unpack(self.lexicon.unpack(len(types)), layout, types, len(self.acts))
+        wording = self.wording.unpack(self.inventory.kinds()) if self.wording else no_wording()
+        return hold((network, wording, CHARACTERS))
 
     @cached_property
     def intents(self) -> list[str]:

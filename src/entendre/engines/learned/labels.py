@@ -90,6 +90,11 @@ class Inventory(Struct):
             np.array(self.roots, np.int32),
         )
 
+    def kinds(self) -> Ints:
+        """For each label, a number that it shares with those of the same attribute or frame."""
+        numbers: dict[object, int] = {}
+        return np.array([numbers.setdefault((one.attribute, one.frame), len(numbers)) for one in self.labels], np.int32)
+
     def tag_parts(self) -> Ints:
         """The parts of every holder's tags, numbered from 1."""
         numbers: dict[object, int] = {None: 0}

@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from entendre.engines.learned.batch import Batch, Request
+from entendre.engines.learned.beam import CHUNK, Forest
 from entendre.engines.learned.chunks import Chunk
 from entendre.engines.learned.labels import (
     ALONE,
@@ -74,8 +75,8 @@ def row_keys(lexicon: Lexicon, batch: Batch, turns: int) -> Keys:
 
 def targets_of(
     lessons: Sequence[Lesson], batch: Batch, inventory: Inventory, attributes: Sequence[str], act_count: int
-) -> Targets:
-    """The right answers for a batch made of these lessons' requests."""
+) -> tuple[Targets, Forest]:
+    """The right answers for a batch made of these lessons' requests: as tags, and as a tree each."""
     number = {label: index for index, label in enumerate(inventory.labels)}
     position = {label: index for index, label in enumerate(inventory.roots)}
     attribute = {name: index for index, name in enumerate(attributes)}
@@ -87,15 +88,17 @@ def targets_of(
     frames: list[tuple[int, int, int, int]] = []
     tags: list[int] = []
     acts: list[int] = []
+    chunks: list[tuple[int, int, int, int, float]] = []
+    roots: list[int] = []
 
-    def add_frame(chunk: Chunk, origin: int, low: int, high: int) -> None:
+    def add_frame(chunk: Chunk, place: int, origin: int, low: int, high: int) -> None:
         holder = number[chunk.label]
         if not places[holder]:
             return
         offset = len(tags) - low
         frames.append((holder, low - origin, high - origin, len(tags)))
         tags.extend([0] * (high - low))
-        stop = low
+        stop, inner = low, []
         for child in chunk.children:
             start = stop
             while start < high and ends[start] <= child.start:
@@ -108,18 +111,23 @@ def targets_of(
             tag = 1 + 4 * places[holder][child.label]
             run = [tag + BEGIN, *[tag + INSIDE] * (stop - start - 2), tag + END]
             tags[offset + start : offset + stop] = run if stop - start > 1 else [tag + ALONE]
+            chunks.append((number[child.label], start - origin, stop - origin, place, 1.0))
             if child.label.attribute:
                 own[start] = attribute[child.label.attribute], stop - origin
             else:
-                add_frame(child, origin, start, stop)
+                inner.append((child, len(chunks) - 1 - roots[-1], origin, start, stop))
+        for frame in inner:
+            add_frame(*frame)
 
     for lesson, text in zip(lessons, batch.likeliest().tolist(), strict=True):
         examples.append((position.get(number[lesson.root.label], -1), len(frames), len(acts)))
         acts += lesson.acts
+        roots.append(len(chunks))
+        chunks.append((number[lesson.root.label], 0, first[text + 1] - first[text], 0, 1.0))
         if lesson.tagged:
-            add_frame(lesson.root, first[text], first[text], first[text + 1])
+            add_frame(lesson.root, 0, first[text], first[text], first[text + 1])
     examples.append((-1, len(frames), len(acts)))
-    return Targets(
+    targets = Targets(
         np.array(examples, np.int32),
         np.array(frames, np.int32).reshape(-1, 4),
         np.array(tags, np.int32),
@@ -127,3 +135,4 @@ def targets_of(
         own,
         act_count,
     )
+    return targets, Forest(np.array(chunks, CHUNK), np.array([*roots, len(chunks)], np.int32), np.ones(len(roots)), 0)

@@ -7,12 +7,13 @@ import numpy as np
 
 from entendre import limits
 from entendre.engines.learned.batch import ALLOWED, EXPECTS, GRAMS, PROMPTED, TEXTS, unpack
-from entendre.engines.learned.beam import best_trees
+from entendre.engines.learned.beam import RIVALS, best_trees
 from entendre.engines.learned.classifier import ACT_BIAS, classify, summarise
 from entendre.engines.learned.encoder import inputs_of
 from entendre.engines.learned.observation import observe
+from entendre.engines.learned.reweighing import LONGEST, reweigh
 from entendre.engines.learned.tagger import sentence_of
-from entendre.maths.arrays import Floats, Ints
+from entendre.maths.arrays import Doubles, Floats, Ints
 from entendre.maths.compiled import kernel, leaf, unchecked
 from entendre.maths.linear import softmax
 from entendre.maths.recurrent import run
@@ -34,12 +35,12 @@ def read_turns(
 
     With n = 0, the scores are instead the four of each turn that tell whether it is out of scope.
     """
-    network, characters = held.value
+    (lexicon, layout, encoder, tagger, classifier), wording, characters = held.value
     trees, chunks, scored = [(0, 0, 0, 0, 0.0, 0.0)], [(0, 0, 0, 0, 0.0)], [(0, 0, 0.0)]
     trees.pop(), chunks.pop(), scored.pop()  # They were there to give the lists their types.
     batch_scratch, scratch, frame_scratch = open_scratch(), open_scratch(), open_scratch()
-    batch, classifier, encoder = unpack(packed, characters, batch_scratch), network.classifier, network.encoder
-    roots, strength = len(network.layout.roots), take_zeros(batch_scratch, 4, np.float32)
+    batch = unpack(packed, characters, batch_scratch)
+    roots, strength = len(layout.roots), take_zeros(batch_scratch, 4, np.float32)
     prior = take(batch_scratch, roots - (len(classifier.rejection) > 0), np.float32)
     for turn in range(len(batch.turns) - 1):
         likeliest = batch.turns[turn, TEXTS] + batch.turns[turn, PROMPTED]
@@ -48,7 +49,7 @@ def read_turns(
             if not 0 < batch.first[text + 1] - batch.first[text] <= limits.WORDS:
                 continue
             clear(scratch)
-            seen = observe(network.lexicon, batch, turn, text, scratch)
+            seen = observe(lexicon, batch, turn, text, scratch)
             outputs = run(encoder.layer, inputs_of(encoder, seen, scratch)[0], scratch)[0]
             if stray < 0:
                 summary = summarise(classifier.vectors, encoder.slots, batch, turn, seen, outputs, scratch)
@@ -66,24 +67,32 @@ def read_turns(
                     scored.append((turn, index, np.float64(strength[index])))
                 break
             sentence = sentence_of(seen, outputs, scratch)
-            found, links = best_trees(
-                network.layout, network.tagger, sentence, prior, width, given, scratch, frame_scratch
-            )
-            words = batch.words[batch.first[text] :]
-            for rank in range(min(n, len(found))):
-                at, start = found[rank].last, len(chunks)
-                for _ in range(links[at].rank):
-                    chunks.append((0, 0, 0, 0, 0.0))
-                while links[at].rank:
-                    link = links[at]
-                    begins, ends = int(np.int64(words[link.low].start)), int(np.int64(words[link.high - 1].end))
-                    chunks[start + link.rank - 1] = link.label, begins, ends, links[link.owner].rank, link.p
-                    at = link.before
-                trees.append((turn, text - likeliest, len(chunks), links[at].label, math.exp(found[rank].score), stray))
+            words = batch.words[batch.first[text] : batch.first[text + 1]]
+            rivals = RIVALS if len(wording.kinds) and len(words) <= LONGEST else 1
+            forest = best_trees(layout, tagger, sentence, prior, width, rivals, given, scratch, frame_scratch)
+            if forest.rivals > 1:
+                reweigh(wording, layout, tagger, words, seen.marks, forest, scratch)
+            for _ in range(min(n, len(forest.p))):
+                tree = _likeliest(forest.p)
+                for index in range(forest.first[tree] + 1, forest.first[tree + 1]):
+                    chunk = forest.chunks[index]
+                    start, end = np.int64(words[chunk.low].start), np.int64(words[chunk.high - 1].end)
+                    chunks.append((chunk.label, int(start), int(end), chunk.owner, chunk.p))
+                root = forest.chunks[forest.first[tree]].label
+                trees.append((turn, text - likeliest, len(chunks), root, forest.p[tree], stray))
+                forest.p[tree] = -1.0
     close(batch_scratch)
     close(scratch)
     close(frame_scratch)
     return trees, chunks, scored
+
+
+@leaf
+def _likeliest(p: Doubles) -> int:
+    best = 0
+    for index in range(1, len(p)):
+        best = index if p[index] > p[best] else best
+    return best
 
 
 @leaf

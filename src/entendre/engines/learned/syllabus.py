@@ -69,7 +69,7 @@ class Syllabus:
                 lessons.append(replace(lessons[index], request=request, tagged=False))
         self._borrower, self._donor = np.array(borrowings, np.int64).reshape(-1, 2).T
         self.batch = unpack(pack([lesson.request for lesson in lessons]), CHARACTERS)
-        self.targets = targets_of(lessons, self.batch, inventory, list(attributes), len(acts))
+        self.targets, self.trees = targets_of(lessons, self.batch, inventory, list(attributes), len(acts))
 
     def order(self, examples: Longs, chance: Doubles, passes: float, random: np.random.Generator) -> Longs:
         """Shuffled passes. Each takes an example, by its `chance`, in one of its forms, and what was heard of it."""

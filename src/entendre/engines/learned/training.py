@@ -26,6 +26,8 @@ from entendre.engines.learned.marks import LISTED, SEEN, phrase_table
 from entendre.engines.learned.network import StoredLexicon, Weights
 from entendre.engines.learned.scope import fit_rejection, off_topic
 from entendre.engines.learned.syllabus import Syllabus, example_turn
+from entendre.engines.learned.wording import learn_wording
+from entendre.languages import facts
 from entendre.maths.arrays import Floats, Longs
 from entendre.progress import Progress
 from entendre.records import MODES, Mode, Record
@@ -141,7 +143,7 @@ class Course:
             strayed = [self._records[index].intent is None for one in self._members for index in one.held_out]
             weights.rejection = fit_rejection(np.concatenate(self._strengths), strayed, self._has_strays)
         self._progress("Training", 100, 100)
-        return self._engine(self._whole_lexicon, weights)
+        return self._engine(self._whole_lexicon, weights, np.arange(self._examples))
 
     def _each(self, work: Callable[[_Member], Done]) -> list[Done]:
         """Members share nothing that changes, so the number of cores does not change the result."""
@@ -154,7 +156,7 @@ class Course:
         kept = np.setdiff1d(np.arange(len(self._records)), member.held_out)
         lexicon = self._lexicon(kept)
         self._study(member, lexicon, kept, _PAUSE)
-        return self._engine(lexicon, member.learner.weights())
+        return self._engine(lexicon, member.learner.weights(), kept[kept < self._examples])
 
     def _finish(self, member: _Member) -> Weights:
         # The examples held out have some catching up to do.
@@ -198,6 +200,11 @@ class Course:
         member.learner.study(lexicon.unpack(len(self._attributes)), syllabus.batch, syllabus.targets, order, pace)
         member.reached = until
 
-    def _engine(self, lexicon: StoredLexicon, weights: Weights) -> LearnedEngine:
-        inventory, acts = self._inventory, self._acts
-        return LearnedEngine(self._attributes, self._types, inventory, acts, self._links, self._tails, lexicon, weights)
+    def _engine(self, lexicon: StoredLexicon, weights: Weights, examples: Longs) -> LearnedEngine:
+        inventory, syllabus = self._inventory, self._syllabus
+        known = facts(self._dictionary.language, "dialogue")
+        conjunctions = [*known.get("conjunctions", ()), *known.get("disjunctions", ())]
+        wording = learn_wording(inventory, syllabus.batch, syllabus.trees, examples, conjunctions)
+        return LearnedEngine(
+            self._attributes, self._types, inventory, self._acts, self._links, self._tails, lexicon, weights, wording
+        )
