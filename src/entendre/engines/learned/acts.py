@@ -16,7 +16,8 @@ from entendre.records import Mode, Record, Result, Segment
 
 _MOST_ACTS = 2_000
 _TAGGER_SHARE = 0.5  # of the opinion on an act whose words were found in every example
-_HEARD_TRUST = 0.6  # The tagger sees a few of a recogniser's paths, and the classifier all.
+# The tagger sees a few of a recogniser's paths, and the classifier all. Learning from such paths halves this.
+_HEARD_TRUST = 0.6
 _RIVAL = 0.2  # A known value this likely beats one never seen.
 Key: TypeAlias = tuple[str, str, str | None, object]
 
@@ -73,8 +74,8 @@ def find_acts(given: Sequence[Record], aligned: Sequence[Record], typed: set[str
 class Repertoire:
     """A model's acts, by number."""
 
-    def __init__(self, acts: Sequence[Act]) -> None:
-        self._acts = acts
+    def __init__(self, acts: Sequence[Act], heard: float) -> None:
+        self._acts, self._heard_trust = acts, _HEARD_TRUST * (1 - heard / 2)
         self._keys = list(map(key_of, acts))
         self._numbers = {key: number for number, key in enumerate(self._keys)}
 
@@ -90,7 +91,7 @@ class Repertoire:
         `tagged` gives each reading's path, `weights` the probability of each of a recogniser's paths, and
         `classified` that of each act.
         """
-        acts, trust = self._acts, _HEARD_TRUST if weights else 1.0
+        acts, trust = self._acts, self._heard_trust if weights else 1.0
         weights = weights or [1.0]
         total = sum(weights)
         chances = {act: chance * (1 - trust * acts[act].tagged) for act, chance in classified.items()}

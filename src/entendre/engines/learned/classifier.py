@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from entendre.engines.learned.batch import GRAMS, Batch
+from entendre.engines.learned.echoes import Echoes, add_echoes, count_echoes
 from entendre.engines.learned.marks import GIVEN, TYPED
 from entendre.engines.learned.observation import FORM, PREFIX, SUFFIX, WORD, Observation
 from entendre.maths.arrays import Floats, Keys, Longs, Shorts
@@ -34,6 +35,8 @@ class Classifier(NamedTuple):
     by_vector: Floats  # empty if `vectors` have been multiplied by it
     by_state: Floats
     rejection: Floats  # see `scope`; empty unless the last root is OUT_OF_SCOPE
+    echoes: Echoes
+    heard: float  # the share of the examples that had a recogniser's output
 
 
 class Summary(NamedTuple):
@@ -43,29 +46,47 @@ class Summary(NamedTuple):
     values: Floats
     vector: Floats  # one row: the sum of the words' vectors, scaled to a length near 1
     state: Floats  # one row: each encoder output's greatest value
+    echoed: Floats  # see `echoes`
+
+
+@leaf
+def is_heard(batch: Batch, turn: int) -> bool:
+    """Whether the turn is a recogniser's output."""
+    return bool(batch.turns[turn + 1, GRAMS] > batch.turns[turn, GRAMS])
 
 
 @leaf
 def summarise(
-    vectors: Quantised, familiar: Longs, batch: Batch, turn: int, seen: Observation, outputs: Floats, scratch: Scratch
+    classifier: Classifier,
+    familiar: Longs,
+    batch: Batch,
+    turn: int,
+    seen: Observation,
+    outputs: Floats,
+    scratch: Scratch,
 ) -> Summary:
     """The turn's features, from its likeliest text, which has at least one word. `familiar` indexes common words."""
-    keys, values = _features(familiar, batch, turn, seen, scratch)
+    vectors = classifier.vectors
+    keys, values, said = _features(familiar, batch, turn, seen, scratch)
     vector = take_zeros(scratch, (1, vectors.table.shape[1]), np.float32)
-    for index in range(len(seen.pieces)):
+    # The vectors are those of a recogniser's likeliest path. They only mislead a model that has learned from all paths.
+    scale = (1 - classifier.heard * is_heard(batch, turn)) / math.sqrt(len(outputs))
+    for index in range(len(seen.pieces) if scale else 0):
         piece = seen.pieces[index]
-        add_quantised(vector, 0, piece.weight / math.sqrt(len(outputs)), vectors, piece.row)
+        add_quantised(vector, 0, piece.weight * scale, vectors, piece.row)
     state = take(scratch, (1, outputs.shape[1]), np.float32)
     for unit in range(0, outputs.shape[1], LANES):
         peak = load(outputs, 0, unit)
         for word in range(1, len(outputs)):
             peak = greater(peak, load(outputs, word, unit))
         store(state, 0, unit, peak)
-    return Summary(keys, values, vector, state)
+    return Summary(keys, values, vector, state, count_echoes(classifier.echoes, keys[:said], values, scratch))
 
 
 @leaf
-def _features(familiar: Longs, batch: Batch, turn: int, seen: Observation, scratch: Scratch) -> tuple[Keys, Floats]:
+def _features(
+    familiar: Longs, batch: Batch, turn: int, seen: Observation, scratch: Scratch
+) -> tuple[Keys, Floats, int]:
     grams = batch.turns[turn + 1, GRAMS] - batch.turns[turn, GRAMS]
     room = (grams if grams else 2 * len(seen.facts) + 1) * (2 + min(len(seen.expected), 2))
     room += 3 * len(seen.facts) + len(seen.marks) + 2 * len(seen.prompt) + len(seen.expected) + 4
@@ -107,7 +128,7 @@ def _features(familiar: Longs, batch: Batch, turn: int, seen: Observation, scrat
         strange += find(familiar, facts[word, WORD]) == ABSENT
     count = _add(keys, values, count, extend_key(np.uint64(1 << 42), min(strange, 4)), 1.0)
     count = _add(keys, values, count, extend_key(np.uint64(1 << 43), int(2 * math.log(len(facts)))), 1.0)
-    return keys[:count], values[:count]
+    return keys[:count], values[:count], said
 
 
 @leaf
@@ -127,4 +148,5 @@ def classify(classifier: Classifier, summary: Summary, scratch: Scratch) -> Floa
     for output in range(len(classifier.by_state)):
         scores[1, output] = dot(summary.state, 0, classifier.by_state, output)
     add_scores(classifier.hashed, summary.keys, summary.values, scores, 0)
+    add_echoes(classifier.echoes, summary.echoed, scores[0])
     return scores

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from entendre.engines.learned.labels import COLUMN, Layout
 from entendre.engines.learned.network import Weights
@@ -44,6 +45,8 @@ def join(members: Sequence[Weights], layout: Layout) -> Weights:
         mean(one.by_vector for one in members),
         np.hstack([one.by_state for one in members]) / np.float32(count),
         first.rejection,
+        first.echoes and replace(first.echoes, weights=mean(one.echoes.weights for one in members if one.echoes)),
+        first.heard,
     )
 
 

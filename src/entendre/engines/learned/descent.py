@@ -8,9 +8,10 @@ import math
 
 import numpy as np
 
-from entendre.engines.learned.batch import GRAMS, PROMPTED, TEXTS, Batch
-from entendre.engines.learned.classifier import ACT_BIAS, Classifier, Summary, classify, summarise
+from entendre.engines.learned.batch import PROMPTED, TEXTS, Batch
+from entendre.engines.learned.classifier import ACT_BIAS, Classifier, Summary, classify, is_heard, summarise
 from entendre.engines.learned.dropout import draw, drop_out, hide
+from entendre.engines.learned.echoes import learn_echoes
 from entendre.engines.learned.encoder import inputs_of, learn_rows
 from entendre.engines.learned.network import Network
 from entendre.engines.learned.observation import Observation, observe
@@ -51,12 +52,8 @@ def descend(
         drop_out(outputs, outputs, rates.drop_output, noise, clock)
 
         slopes = take_zeros(scratch, outputs.shape, np.float32)
-        summary = summarise(network.classifier.vectors, encoder.slots, batch, example, seen, outputs, scratch)
-        heard = batch.turns[example + 1, GRAMS] > batch.turns[example, GRAMS]
-        if heard and draw(clock) < 0.5:  # The vectors are those of the likeliest path, which may be wrong.
-            for column in range(summary.vector.shape[1]):
-                summary.vector[0, column] = 0
-        for index in range(0 if heard else len(summary.values)):
+        summary = summarise(network.classifier, encoder.slots, batch, example, seen, outputs, scratch)
+        for index in range(0 if is_heard(batch, example) else len(summary.values)):
             summary.values[index] *= (draw(clock) >= rates.drop_turn) / (1 - rates.drop_turn)
         scores = classify(network.classifier, summary, scratch)
         _turn_slopes(scores, len(network.layout.roots), targets, example, rates.turn_margin)
@@ -135,6 +132,7 @@ def _learn_turn(
             output_slopes[word, unit] += peak
             state_slopes[0, unit] -= peak
     if count:
+        learn_echoes(classifier.echoes, optimiser.echoes, summary.echoed, slopes[0], rates.echoes * pace)
         rate = rates.turn_sparse * pace
         learn(
             classifier.hashed,

@@ -88,7 +88,7 @@ class LearnedEngine(Struct, tag="default", dict=True):
 
     @cached_property
     def _repertoire(self) -> Repertoire:
-        return Repertoire(self.acts)
+        return Repertoire(self.acts, self.weights.heard)
 
     def read(self, turns: Sequence[Turn], dictionary: Dictionary, n: int) -> list[Readings]:
         """Each turn's readings, up to `n` for each string of words."""

@@ -4,10 +4,12 @@ import math
 from collections.abc import Callable
 
 import numpy as np
+from msgspec.structs import replace
 
 from entendre.engines.learned.batch import Batch
 from entendre.engines.learned.classifier import Classifier
 from entendre.engines.learned.descent import descend
+from entendre.engines.learned.echoes import StoredEchoes
 from entendre.engines.learned.encoder import TYPE_ROOM, Encoder
 from entendre.engines.learned.labels import COLUMN, MOVE, OUT_OF_SCOPE, Inventory
 from entendre.engines.learned.marks import LISTED, TYPED
@@ -30,6 +32,7 @@ RATES = Rates(
     tag_sparse=0.05,
     moves=0.1,
     turn_sparse=0.2,
+    echoes=0.5,
     by_vector=3.0,
     by_state=0.15,
     margin=1.0,
@@ -57,6 +60,8 @@ class Learner:
         attributes: list[str],
         types: Ints,
         acts: int,
+        echoes: StoredEchoes,
+        heard: float,
         words: int,
         units: int,
         row_keys: Keys,
@@ -91,10 +96,13 @@ class Learner:
         self._tagger = Tagger(
             _zeros(int(columns[-1]) * 2 * units), np.zeros((1, cells), np.int16), _zeros(moves), trust, types
         )
+        self._echoes = replace(echoes, weights=echoes.weights.copy())
         rejects = inventory.labels[inventory.roots[-1]] == OUT_OF_SCOPE
         never = np.array([0, 0, 0, 0, -50] if rejects else [], np.float32)
         heads = _zeros(outputs, dimensions), _zeros(outputs, 2 * units)
-        self._classifier = Classifier(np.zeros((1, cells), np.int16), vectors, *heads, never)
+        self._classifier = Classifier(
+            np.zeros((1, cells), np.int16), vectors, *heads, never, self._echoes.unpack(outputs), heard
+        )
 
         slope, *layer_slopes = _views(dense[1], shapes)
         self._optimiser = Optimiser(
@@ -108,6 +116,7 @@ class Learner:
             moves=np.ones(moves, np.float32),
             trust=np.ones(len(trust), np.float32),
             heads=np.ones(2 * outputs, np.float32),
+            echoes=np.full(echoes.weights.size, 0.1, np.float32),
             tagging=np.full(cells, 0.1, np.float32),
             classifying=np.full(cells, 0.1, np.float32),
             noise=random.random(1 << 16, np.float32),
@@ -145,6 +154,8 @@ class Learner:
             by_vector,
             classifier.by_state.copy(),
             classifier.rejection.copy(),
+            replace(self._echoes, weights=self._echoes.weights.copy()),
+            classifier.heard,
         )
 
 

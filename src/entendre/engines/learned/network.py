@@ -6,6 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from entendre.engines.learned.classifier import Classifier
+from entendre.engines.learned.echoes import StoredEchoes, find_echoes
 from entendre.engines.learned.encoder import TYPE_ROOM, Encoder
 from entendre.engines.learned.labels import COLUMN, MOVE, Layout
 from entendre.engines.learned.marks import Automaton, StoredPhrases
@@ -66,6 +67,8 @@ class Weights(Struct):
     by_vector: Floats
     by_state: Floats
     rejection: Floats
+    echoes: StoredEchoes | None = None  # Format 1 has neither of these.
+    heard: float = 0.0
 
     def unpack(self, lexicon: Lexicon, layout: Layout, types: Ints, acts: int) -> Network:
         """The form that compiled code reads, once every shape is known to fit."""
@@ -92,11 +95,21 @@ class Weights(Struct):
         for hashed, window in ((self.tag_hashed, widest), (self.turn_hashed, outputs)):
             check_shape("hashed weights", hashed, 1, None)
             require(window < hashed.size < 1 << 31, "hashed weights")
+        require(0 <= self.heard <= 1, "share of examples heard")
+        echoes = (self.echoes or find_echoes([], [], 0)).unpack(outputs)
         slots = index_of(self.row_keys, marks + np.arange(len(self.row_keys)))
         return Network(
             lexicon,
             layout,
             Encoder(slots, self.rows, self.input_vectors, np.zeros((0, inputs), np.float32), self.layer),
             Tagger(self.matrices, in_units(self.tag_hashed), self.moves, self.trust, types),
-            Classifier(in_units(self.turn_hashed), self.turn_vectors, self.by_vector, self.by_state, self.rejection),
+            Classifier(
+                in_units(self.turn_hashed),
+                self.turn_vectors,
+                self.by_vector,
+                self.by_state,
+                self.rejection,
+                echoes,
+                float(self.heard),
+            ),
         )

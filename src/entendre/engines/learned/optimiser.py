@@ -32,6 +32,7 @@ class Optimiser(NamedTuple):
     moves: Floats
     trust: Floats
     heads: Floats
+    echoes: Floats
     tagging: Floats
     classifying: Floats
     noise: Floats  # uniform random numbers
@@ -47,6 +48,7 @@ class Rates(NamedTuple):
     tag_sparse: float
     moves: float
     turn_sparse: float
+    echoes: float
     by_vector: float
     by_state: float
     margin: float

@@ -6,9 +6,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from entendre import limits
-from entendre.engines.learned.batch import ALLOWED, EXPECTS, GRAMS, PROMPTED, TEXTS, unpack
+from entendre.engines.learned.batch import ALLOWED, EXPECTS, PROMPTED, TEXTS, unpack
 from entendre.engines.learned.beam import RIVALS, best_trees
-from entendre.engines.learned.classifier import ACT_BIAS, classify, summarise
+from entendre.engines.learned.classifier import ACT_BIAS, classify, is_heard, summarise
 from entendre.engines.learned.encoder import inputs_of
 from entendre.engines.learned.observation import observe
 from entendre.engines.learned.reweighing import LONGEST, reweigh
@@ -52,10 +52,10 @@ def read_turns(
             seen = observe(lexicon, batch, turn, text, scratch)
             outputs = run(encoder.layer, inputs_of(encoder, seen, scratch)[0], scratch)[0]
             if stray < 0:
-                summary = summarise(classifier.vectors, encoder.slots, batch, turn, seen, outputs, scratch)
+                summary = summarise(classifier, encoder.slots, batch, turn, seen, outputs, scratch)
                 scores = classify(classifier, summary, scratch)
                 # Of a recogniser's alternatives, the encoder has seen only the likeliest.
-                share = 0.5 if batch.turns[turn + 1, GRAMS] == batch.turns[turn, GRAMS] else 0.8
+                share = 0.8 + 0.2 * classifier.heard if is_heard(batch, turn) else 0.5
                 allowed = batch.numbers[batch.turns[turn, ALLOWED] : batch.turns[turn + 1, EXPECTS]]
                 stray = _weigh_roots(scores, share, allowed, classifier.rejection, prior, strength)
                 for act in range(act_total):

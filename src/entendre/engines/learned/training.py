@@ -18,6 +18,7 @@ from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.learned.acts import find_acts
 from entendre.engines.learned.chunks import chunk_of
 from entendre.engines.learned.committee import join
+from entendre.engines.learned.echoes import find_echoes
 from entendre.engines.learned.engine import LearnedEngine
 from entendre.engines.learned.learner import Learner
 from entendre.engines.learned.lessons import row_keys, take_inventory
@@ -106,6 +107,8 @@ class Course:
         self._links = learn_links(self._records, roots)
         self._tails = tails
         self._inventory = take_inventory(roots, self._roles(), self._rejects)
+        self._echoes = find_echoes(self._acts, aligned, len(self._inventory.roots))
+        self._heard = sum(map(bool, heard)) / len(aligned)
         words = _words(aligned)
         self._passes = float(np.clip(_PASSES * (_WORDS / words) ** 0.4, _PASSES - 3, 100))
         variants = min(_VARIED_WORDS // words, int(self._passes) // 2)
@@ -121,7 +124,7 @@ class Course:
     def trials(self, folds: Sequence[Sequence[int]]) -> list[LearnedEngine]:
         """For each fold, an engine that has not seen it. `final` builds on them."""
         strays = self._random.permutation(np.arange(self._examples, len(self._records))).tolist()
-        sizes = len(self._acts), len(self._syllabus.batch.words), self._units
+        sizes = len(self._acts), self._echoes, self._heard, len(self._syllabus.batch.words), self._units
         types = np.array(self._types, np.int32)
         for number, (fold, random) in enumerate(zip(folds, self._random.spawn(len(folds)), strict=True)):
             learner = Learner(

@@ -62,7 +62,7 @@ def learn_wording(
 
 def _estimated(items: Ints, pairs: Ints, conjunctions: Sequence[str]) -> StoredWording:
     return StoredWording(
-        estimate(items[:, 0], items[:, 1:4], size=_WORDS, label=-1),
+        estimate(items[:, 0], items[:, 1:], size=_WORDS, label=-1),
         estimate(pairs[:, 0], pairs[:, 1:3], size=_KINDS, label=-1),
         np.unique(pairs[pairs[:, 0] == pairs[:, 1], 0]),
         tokenise(conjunctions).table["key"].copy() if conjunctions else np.zeros(0, np.uint64),
@@ -74,42 +74,43 @@ def _tell_all(kinds: Ints, words: Table, origins: Ints, trees: Forest, examples:
     rows = 0
     for example in examples:
         rows += trees.chunks[trees.first[example]].high + 2 * (trees.first[example + 1] - trees.first[example])
-    items, pairs = take(None, (rows, 5), np.int32), take(None, (NEIGHBOURS * rows // 2, 5), np.int32)
-    told = paired = 0
+    items, pairs = take(None, (rows, 4), np.int32), take(None, (NEIGHBOURS * rows // 2, 5), np.int32)
+    said, told, paired = take(None, rows, np.int32), 0, 0
     for example in examples:
         chunks = trees.chunks[trees.first[example] : trees.first[example + 1]]
-        told += tell(kinds, words[origins[example] :], chunks, items[told:])
+        told += tell(kinds, words[origins[example] :], chunks, items[told:], said)
         paired += pair(kinds, chunks, pairs[paired:])
     return items[:told], pairs[:paired]
 
 
 @leaf
-def tell(kinds: Ints, words: Table, chunks: Table, items: Ints) -> int:
-    """Write rows of (item, the two before it, its chunk's kind, its word or -1), and return how many."""
-    count = _add(items, 0, NOBODY - 1 - kinds[chunks[0].label], NOBODY, NOBODY, len(kinds), -1)
+def tell(kinds: Ints, words: Table, chunks: Table, items: Ints, said: Ints) -> int:
+    """Write rows of (item, the two before it, its chunk's kind) and each one's word or -1. Return how many."""
+    count = _add(items, 0, NOBODY - 1 - kinds[chunks[0].label], NOBODY, NOBODY, len(kinds))
+    said[0] = -1
     for at in range(len(chunks)):
         older, old, word, inner = _EDGE, _EDGE, int(np.int64(chunks[at].low)), at + 1
         item = 0
         while item != _EDGE:
             while inner < len(chunks) and chunks[inner].owner != at:
                 inner += 1
-            said = -1
+            said[count] = -1
             if inner < len(chunks) and chunks[inner].low <= word:
                 item, word, inner = NOBODY - 1 - kinds[chunks[inner].label], chunks[inner].high, inner + 1
             elif word < chunks[at].high:
                 key = words[word].shape if words[word].shape else words[word].key
-                item, said, word = int(np.int64(key >> np.uint64(34))), word, word + 1
+                item, said[count], word = int(np.int64(key >> np.uint64(34))), word, word + 1
             else:
                 item = _EDGE
-            count = _add(items, count, item, older, old, kinds[chunks[at].label], said)
+            count = _add(items, count, item, older, old, kinds[chunks[at].label])
             older, old = old, item
     return count
 
 
 @leaf
-def _add(items: Ints, count: int, item: int, older: int, old: int, kind: int, word: int) -> int:
+def _add(items: Ints, count: int, item: int, older: int, old: int, kind: int) -> int:
     row = items[count]
-    row[0], row[1], row[2], row[3], row[4] = item, older, old, kind, word
+    row[0], row[1], row[2], row[3] = item, older, old, kind
     return count + 1
 
 
