@@ -16,7 +16,7 @@ from safetensors import SafetensorError
 from entendre.errors import EntendreError
 from entendre.model.pipeline import Pipeline
 
-FORMAT = 1
+FORMAT = 2  # It adds to format 1, whose files read as they are.
 _BLANK = b"0" * 64
 _NOTE = re.compile(rb'"entendre":"format (\d{1,9}) sha256 ([0-9a-f]{64})"')
 _NOTE_WITHIN = 200  # bytes from the start

@@ -66,7 +66,7 @@ def find_echoes(acts: Sequence[Act], aligned: Sequence[Record], roots: int) -> S
     worded = np.flatnonzero(keys)
     keys, numbers = np.unique(keys[worded], return_inverse=True)
     groups: dict[object, int] = {None: 0}
-    rows = [groups.setdefault((acts[at].mode, acts[at].attribute), len(groups)) for at in worded]
+    rows = [groups.setdefault((acts[at].mode, acts[at].attribute), len(groups)) for at in worded.tolist()]
     table = np.column_stack([roots + worded, numbers, rows]).astype(np.int32)
     return StoredEchoes(keys, table, np.zeros((len(groups), TERMS), np.float32))
 
@@ -113,5 +113,5 @@ def learn_echoes(echoes: Echoes, squares: Floats, terms: Floats, slopes: Floats,
     for act in range(len(acts)):
         for term in range(TERMS if slopes[acts[act, 0]] else 0):
             slope = np.float64(slopes[acts[act, 0]] * (terms[acts[act, 1], term] if term else 1))
-            for row in (0, np.int64(acts[act, 2])):
+            for row in (0, int(np.int64(acts[act, 2]))):
                 weights[row, term] -= adagrad(squares, row * TERMS + term, slope * slope, rate) * slope

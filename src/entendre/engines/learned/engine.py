@@ -42,7 +42,7 @@ class LearnedEngine(Struct, tag="default", dict=True):
     tails: dict[str, list[str]]
     lexicon: StoredLexicon
     weights: Weights
-    wording: StoredWording | None = None  # Format 1 has none.
+    wording: StoredWording | None = None  # A model of intents alone has none, nor has format 1.
 
     def __post_init__(self) -> None:
         self._network  # noqa: B018  (Unpacking checks every array.)

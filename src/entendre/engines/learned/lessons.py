@@ -31,7 +31,7 @@ class Lesson(Struct, gc=False):
     request: Request
     root: Chunk
     acts: Sequence[int] = ()
-    tagged: bool = True  # False for a recogniser's words, to which the offsets do not apply
+    tagged: bool = True  # False where the segments are unknown: a recogniser's words, or an intent's name
 
 
 def take_inventory(

@@ -4,7 +4,6 @@ Phrases are compared by their letters alone, so "Saint-Étienne", "saint etienne
 """
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -78,23 +77,6 @@ def phrase_table(phrases: Mapping[tuple[int, int], Sequence[str]]) -> StoredPhra
     cells, counts = np.unique((whole << 32) + outputs[spoken].astype(np.int64), return_counts=True)
     first = offsets_of(np.bincount(cells >> 32, minlength=len(keys)))
     return StoredPhrases(keys, first, np.column_stack([cells & 0xFFFFFFFF, counts]).astype(np.int32))
-
-
-def find_phrases(listed: Mapping[int, Sequence[str]], texts: Sequence[str]) -> list[tuple[int, int, int, int, int]]:
-    """Where each attribute's phrases stand in the texts: (text, start, end, LISTED, attribute)."""
-    table = phrase_table({(attribute, LISTED): run for attribute, run in listed.items()}).unpack()
-    first, words, letters = tokenise(texts)
-    return [
-        (text, int(words["start"][at + low]), int(words["end"][at + high - 1]), LISTED, attribute)
-        for text, (at, stop) in enumerate(pairwise(first.tolist()))
-        for low, high, _, attribute, _ in _marks_of(table, words[at:stop], letters).tolist()
-    ]
-
-
-@kernel
-def _marks_of(phrases: Phrases, words: Table, letters: Ints) -> Table:
-    marks = take(None, 16 * len(words), MARK)
-    return marks[: mark_phrases(phrases, words, letters, marks, 0)]
 
 
 @kernel

@@ -20,8 +20,8 @@ from entendre.engines.learned.marks import SEEN
 from entendre.engines.learned.tagger import Tagger, trusts
 from entendre.engines.learned.wording import NEIGHBOURS, NOBODY, Wording, pair, tell
 from entendre.maths.arrays import Doubles, Ints, Table
+from entendre.maths.backoff import probabilities
 from entendre.maths.compiled import leaf
-from entendre.maths.ngrams import probabilities
 from entendre.maths.scratch import Scratch, copy_rows, take, take_zeros
 from entendre.words.tokeniser import PAUSE
 
@@ -42,7 +42,7 @@ def reweigh(
         own = chunks[first[tree] : first[tree + 1]]
         gains[tree] = _CHUNK * len(own) + _company(wording, words, own, scratch)
         gains[tree] += _trigrams(wording, words, own, _vouched(layout, tagger, marks, own, scratch), scratch)
-    _share(forest, gains)
+    _share(forest, gains, wording.across, scratch)
 
 
 @leaf
@@ -91,14 +91,20 @@ def _company(wording: Wording, words: Table, chunks: Table, scratch: Scratch) ->
 
 
 @leaf
-def _share(forest: Forest, gains: Doubles) -> None:
+def _share(forest: Forest, gains: Doubles, across: float, scratch: Scratch) -> None:
     chunks, first, p, rivals = forest
-    before = after = 0.0
     for tree in range(rivals - 1, -1, -1):
-        gains[tree] = p[tree] * math.exp(min(gains[tree] - gains[0], 30.0))
-        before, after = before + p[tree], after + gains[tree]
+        gains[tree] = p[tree] * math.exp(min(max(gains[tree] - gains[0], -30.0), 30.0))
+    weights, before, after = take(scratch, rivals, np.float64), 0.0, 0.0
     for tree in range(rivals):
-        gain = gains[tree] * before / after - p[tree]
+        old = new = 0.0  # of the trees with the same root
+        for other in range(rivals):
+            if chunks[first[other]].label == chunks[first[tree]].label:
+                old, new = old + p[other], new + gains[other]
+        weights[tree] = gains[tree] * (old / new) ** (1 - across)
+        before, after = before + p[tree], after + weights[tree]
+    for tree in range(rivals):
+        gain = weights[tree] * before / after - p[tree]
         p[tree] += gain
         for at in range(first[tree] + 1, first[tree + 1]):
             one = chunks[at]

@@ -34,6 +34,7 @@ class Syllabus:
         records: Sequence[Record],
         roots: Sequence[Chunk],
         heard: Sequence[Heard | None],
+        untagged: range,
         dictionary: Dictionary,
         inventory: Inventory,
         acts: Sequence[Act],
@@ -46,7 +47,8 @@ class Syllabus:
         lessons = []
         for record, turn, root in zip(records, turns, roots, strict=True):
             said = {numbers[key] for key in map(key_of, record.segments) if key in numbers} if acts else ()
-            lessons.append(Lesson(request_for(turn, dictionary, attributes, {}), root, sorted(said)))
+            request = request_for(turn, dictionary, attributes, {})
+            lessons.append(Lesson(request, root, sorted(said), len(lessons) not in untagged))
 
         self._variants = variants
         self._varied = np.zeros(len(records), np.int64)  # each example's first variant, or 0

@@ -24,6 +24,7 @@ from entendre.engines.learned.learner import Learner
 from entendre.engines.learned.lessons import row_keys, take_inventory
 from entendre.engines.learned.linking import learn_links
 from entendre.engines.learned.marks import LISTED, SEEN, phrase_table
+from entendre.engines.learned.names import named_examples
 from entendre.engines.learned.network import StoredLexicon, Weights
 from entendre.engines.learned.scope import fit_rejection, off_topic
 from entendre.engines.learned.syllabus import Syllabus, example_turn
@@ -102,7 +103,9 @@ class Course:
         self._has_strays = any(record.intent is None for record in aligned)
         self._rejects = any(record.intent for record in aligned)
         strays = off_topic(dictionary.language, [record.text or "" for record in aligned]) if self._rejects else []
-        self._records = [*aligned, *(Record(text=text, intent=None) for text in strays)]
+        names = named_examples(aligned)
+        self._first_stray = len(aligned) + len(names)
+        self._records = [*aligned, *names, *(Record(text=text, intent=None) for text in strays)]
         roots = [chunk_of(record) for record in self._records]
         self._links = learn_links(self._records, roots)
         self._tails = tails
@@ -112,7 +115,10 @@ class Course:
         words = _words(aligned)
         self._passes = float(np.clip(_PASSES * (_WORDS / words) ** 0.4, _PASSES - 3, 100))
         variants = min(_VARIED_WORDS // words, int(self._passes) // 2)
-        self._syllabus = Syllabus(self._records, roots, heard, dictionary, self._inventory, self._acts, variants, seed)
+        untagged = range(self._examples, self._first_stray)
+        self._syllabus = Syllabus(
+            self._records, roots, heard, untagged, dictionary, self._inventory, self._acts, variants, seed
+        )
         self._whole_lexicon = self._lexicon(np.arange(len(self._records)))
         lexicon = self._whole_lexicon.unpack(len(self._attributes))
         self._row_keys = row_keys(lexicon, self._syllabus.batch, len(self._records))
@@ -123,7 +129,7 @@ class Course:
 
     def trials(self, folds: Sequence[Sequence[int]]) -> list[LearnedEngine]:
         """For each fold, an engine that has not seen it. `final` builds on them."""
-        strays = self._random.permutation(np.arange(self._examples, len(self._records))).tolist()
+        strays = self._random.permutation(np.arange(self._first_stray, len(self._records))).tolist()
         sizes = len(self._acts), self._echoes, self._heard, len(self._syllabus.batch.words), self._units
         types = np.array(self._types, np.int32)
         for number, (fold, random) in enumerate(zip(folds, self._random.spawn(len(folds)), strict=True)):
@@ -196,7 +202,7 @@ class Course:
             self._progress("Training", int(100 * sum(one.reached for one in self._members) / len(self._members)), 100)
             return min(1.0, 0.1 + 20 * member.reached, 1.5 * (1 - member.reached))
 
-        own = examples < self._examples
+        own = examples < self._first_stray
         chance = np.where(own, 1.0, max(own.sum() * _OFF_TOPIC, 20) / max((~own).sum(), 1))
         syllabus = self._syllabus
         order = syllabus.order(examples, chance, self._passes * (until - since), member.random)
@@ -207,7 +213,9 @@ class Course:
         inventory, syllabus = self._inventory, self._syllabus
         known = facts(self._dictionary.language, "dialogue")
         conjunctions = [*known.get("conjunctions", ()), *known.get("disjunctions", ())]
-        wording = learn_wording(inventory, syllabus.batch, syllabus.trees, examples, conjunctions)
+        wording = None
+        if any(inventory.held):
+            wording = learn_wording(inventory, syllabus.batch, syllabus.trees, examples, conjunctions)
         return LearnedEngine(
             self._attributes, self._types, inventory, self._acts, self._links, self._tails, lexicon, weights, wording
         )

@@ -13,15 +13,18 @@ from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.learned.chunks import Chunk
 from entendre.engines.learned.labels import Label
 from entendre.engines.learned.marks import LISTED
+from entendre.languages import facts
 from entendre.records import Record
 from entendre.values import find
 
-_SWAP_VALUE = 0.45
+_SWAP_VALUE = 0.6
 _SWAP_FRAME = 0.25
 _ANY_DAY = datetime(2001, 1, 1)  # Only where a value stands matters here.
 _FRAGMENT, _LISTED_FRAGMENT = 0.02, 0.12  # A listed value is known without any words around it.
 _DECOY = 0.4
 _FROM_LIST = 0.5
+_FROM_SAMPLES = 0.2  # A typed value may take a form that no example has.
+_DOUBLED = 0.05  # A value outside an open list may be longer than any in it.
 _LONGEST_CORE = 6  # words
 
 
@@ -41,6 +44,9 @@ class Variation:
         self._fixed = fixed
         self._listed = dictionary.listed()
         known = {name: {phrase.casefold() for phrase in run} for name, run in self._listed.items()}
+        samples = facts(dictionary.language, "samples")
+        self._samples = {name: samples.get(one.type, ()) for name, one in dictionary.attributes.items() if one.type}
+        self._open = {name for name, one in dictionary.attributes.items() if one.open and one.listed and not one.type}
         self._cores: dict[tuple[str, str], tuple[int, int]] = {}
         self._values: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._wholes: dict[Label, list[tuple[int, str, Chunk]]] = defaultdict(list)
@@ -114,13 +120,21 @@ class Variation:
         if core := self._cores.get((name, said)):
             if name in self._listed and self._random.random() < _FROM_LIST:
                 value = choose(self._listed[name])
+            elif self._samples.get(name) and self._random.random() < _FROM_SAMPLES:
+                value = choose(self._samples[name])
             else:
-                donor, value = choose(self._values[name])
-                self._donors.append(donor)
+                value = self._value(name)
+            if name in self._open and self._random.random() < _DOUBLED:
+                value += " " + self._value(name)
             return said[: core[0]] + value + said[core[1] :]
         # The words may hold the role or the mode ("from Monday", "no pool"), so only the same label's will do.
         text, chunk = self._borrow(label)
         return text[chunk.start : chunk.end]
+
+    def _value(self, name: str) -> str:
+        donor, value = self._random.choice(self._values[name])
+        self._donors.append(donor)
+        return value
 
     def _borrow(self, label: Label) -> tuple[str, Chunk]:
         donor, text, chunk = self._random.choice(self._wholes[label])

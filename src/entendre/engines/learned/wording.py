@@ -9,7 +9,7 @@ from msgspec import Struct
 from entendre.engines.learned.batch import Batch
 from entendre.engines.learned.beam import Forest
 from entendre.engines.learned.labels import Inventory
-from entendre.maths.arrays import Ints, Keys, Longs, Table, check_shape
+from entendre.maths.arrays import Ints, Keys, Longs, Table, check_shape, require
 from entendre.maths.compiled import kernel, leaf
 from entendre.maths.ngrams import NGrams, check_ngrams, estimate
 from entendre.maths.scratch import take
@@ -17,6 +17,7 @@ from entendre.words.tokeniser import tokenise
 
 NEIGHBOURS = 4  # chunks before each, in its frame
 _WORDS, _KINDS = 10_000, 100  # over which what was never seen is spread
+_HALF_TRUSTED = 100  # examples an intent; n-grams of fewer tell intents apart worse than vectors do
 _EDGE, NOBODY = -1, -2  # as items; kinds count down from -3, and words are positive
 
 
@@ -27,6 +28,7 @@ class Wording(NamedTuple):
     company: NGrams
     repeated: Ints
     conjunctions: Keys
+    across: float
     kinds: Ints  # by label
 
 
@@ -37,6 +39,7 @@ class StoredWording(Struct):
     company: NGrams
     repeated: Ints
     conjunctions: Keys
+    across: float  # how much of the second opinion counts between intents
 
     def unpack(self, kinds: Ints) -> Wording:
         """The form that compiled code reads."""
@@ -44,12 +47,13 @@ class StoredWording(Struct):
         check_ngrams(self.company, 2)
         check_shape("repeated kinds", self.repeated, None)
         check_shape("conjunctions", self.conjunctions, None)
-        return Wording(self.trigrams, self.company, self.repeated, self.conjunctions, kinds)
+        require(0 <= self.across <= 1, "wording")
+        return Wording(self.trigrams, self.company, self.repeated, self.conjunctions, float(self.across), kinds)
 
 
 def no_wording() -> Wording:
-    """For a model of format 1."""
-    return _estimated(np.zeros((0, 4), np.int32), np.zeros((0, 3), np.int32), []).unpack(np.zeros(0, np.int32))
+    """For a model that has none."""
+    return _estimated(np.zeros((0, 4), np.int32), np.zeros((0, 3), np.int32), [], 0.0).unpack(np.zeros(0, np.int32))
 
 
 def learn_wording(
@@ -57,15 +61,17 @@ def learn_wording(
 ) -> StoredWording:
     """From these examples, of which `trees` has one for each turn of the batch."""
     items, pairs = _tell_all(inventory.kinds(), batch.words, batch.first[batch.likeliest()], trees, examples)
-    return _estimated(items, np.concatenate([pairs[:, :3], pairs[:, [1, 0, 2]]]), conjunctions)
+    across = len(examples) / (len(examples) + _HALF_TRUSTED * len(inventory.roots))
+    return _estimated(items, np.concatenate([pairs[:, :3], pairs[:, [1, 0, 2]]]), conjunctions, across)
 
 
-def _estimated(items: Ints, pairs: Ints, conjunctions: Sequence[str]) -> StoredWording:
+def _estimated(items: Ints, pairs: Ints, conjunctions: Sequence[str], across: float) -> StoredWording:
     return StoredWording(
         estimate(items[:, 0], items[:, 1:], size=_WORDS, label=-1),
         estimate(pairs[:, 0], pairs[:, 1:3], size=_KINDS, label=-1),
         np.unique(pairs[pairs[:, 0] == pairs[:, 1], 0]),
         tokenise(conjunctions).table["key"].copy() if conjunctions else np.zeros(0, np.uint64),
+        across,
     )
 
 
