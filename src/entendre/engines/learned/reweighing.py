@@ -26,7 +26,8 @@ from entendre.maths.scratch import Scratch, copy_rows, take, take_zeros
 from entendre.words.tokeniser import PAUSE
 
 LONGEST = 64  # words; a longer turn has too many close readings for a few to stand for them
-_TRIGRAM, _COMPANY, _REPEAT, _CHUNK = 0.22, 1.1, -4.0, 0.4
+_TRIGRAM, _COMPANY, _REPEAT = 0.22, 1.1, -4.0
+_CHUNK, _CHUNK_IF_FEW = 0.2, 0.8  # for each chunk; a tagger that has seen few examples finds too few
 _VOUCHED = -3.0  # the least log-probability of a value that a list or a type vouches for
 _ONLY = np.zeros(1, np.int32)
 
@@ -40,7 +41,9 @@ def reweigh(
     gains: Doubles = take(scratch, rivals, np.float64)
     for tree in range(rivals):
         own = chunks[first[tree] : first[tree + 1]]
-        gains[tree] = _CHUNK * len(own) + _company(wording, words, own, scratch)
+        gains[tree] = (_CHUNK + _CHUNK_IF_FEW * (1 - wording.across)) * len(own) + _company(
+            wording, words, own, scratch
+        )
         gains[tree] += _trigrams(wording, words, own, _vouched(layout, tagger, marks, own, scratch), scratch)
     _share(forest, gains, wording.across, scratch)
 

@@ -25,6 +25,9 @@ _DECOY = 0.4
 _FROM_LIST = 0.5
 _FROM_SAMPLES = 0.2  # A typed value may take a form that no example has.
 _DOUBLED = 0.05  # A value outside an open list may be longer than any in it.
+_MANY_VALUES = 6
+_INVENTED = 0.04  # A new name may look like no example's, and only the words around it tell what it is.
+_SYLLABLES = [start + vowel + end for start in "bdgklmnprstvz" for vowel in "aeiou" for end in ("", "", "n", "r", "z")]
 _LONGEST_CORE = 6  # words
 
 
@@ -69,6 +72,14 @@ class Variation:
                 if core:
                     self._cores[name, said] = core
                     self._values[name].append((index, said[slice(*core)]))
+        self._names = {
+            name
+            for name, run in self._values.items()
+            if name in self._open
+            or (
+                name not in self._samples and len(known.get(name, set()).union(said for _, said in run)) >= _MANY_VALUES
+            )
+        }
 
     def vary(self, text: str, root: Chunk) -> tuple[str, Chunk, list[int]]:
         """A variant of an example, and the examples that it borrows from."""
@@ -118,7 +129,9 @@ class Variation:
         if name in self._fixed or self._random.random() >= _SWAP_VALUE:
             return said
         if core := self._cores.get((name, said)):
-            if name in self._listed and self._random.random() < _FROM_LIST:
+            if name in self._names and self._random.random() < _INVENTED:
+                value = "".join(choose(_SYLLABLES) for _ in range(self._random.randint(2, 3)))
+            elif name in self._listed and self._random.random() < _FROM_LIST:
                 value = choose(self._listed[name])
             elif self._samples.get(name) and self._random.random() < _FROM_SAMPLES:
                 value = choose(self._samples[name])
