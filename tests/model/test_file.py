@@ -1,6 +1,7 @@
 """The model file: whole after any failure, and never trusted."""
 
 import json
+import lzma
 import pickle
 import random
 import resource
@@ -82,12 +83,12 @@ def forge(data, draw):
 
 
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")
-@pytest.mark.parametrize("path", sorted(RELEASED.glob("*.model")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", sorted(RELEASED.glob(f"{FORMAT}-*.xz")), ids=lambda path: path.stem)
 def test_a_forged_file_is_refused_or_parses_without_a_crash(path, rounds=100):
-    draw, refused = random.Random(0), 0
+    draw, refused, data = random.Random(0), 0, lzma.decompress(path.read_bytes())
     for _ in range(rounds):
         try:
-            Model.from_bytes(forge(path.read_bytes(), draw)).parse("two large with ham, not on Monday", nbest=2)
+            Model.from_bytes(forge(data, draw)).parse("two large with ham thai, not on Monday", nbest=2)
         except EntendreError:
             refused += 1
     assert rounds // 3 < refused < rounds

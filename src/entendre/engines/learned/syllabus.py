@@ -44,7 +44,7 @@ class Syllabus:
         attributes = {name: number for number, name in enumerate(dictionary.attributes)}
         numbers = {key_of(act): number for number, act in enumerate(acts)}
         turns = list(map(example_turn, records))
-        lessons = []
+        lessons: list[Lesson] = []
         for record, turn, root in zip(records, turns, roots, strict=True):
             said = {numbers[key] for key in map(key_of, record.segments) if key in numbers} if acts else ()
             request = request_for(turn, dictionary, attributes, {})
