@@ -7,7 +7,6 @@ from collections import defaultdict
 from functools import cache
 
 import pytest
-from numba import njit
 
 from entendre.dictionary.dictionary import learn_dictionary
 from entendre.domain import Attribute, Domain, Entry
@@ -16,6 +15,7 @@ from entendre.engines.stochastic.concepts import FREE
 from entendre.engines.stochastic.decoding import decode
 from entendre.engines.stochastic.tokens import BOUNDARY, UNKNOWN
 from entendre.maths.backoff import log_probabilities
+from entendre.maths.compiled import kernel
 from entendre.maths.decoder import ANY_WIDTH, NO_BEAM
 from entendre.maths.scratch import close, open_scratch
 from entendre.records import Record, Segment
@@ -24,7 +24,7 @@ WORDS = ["ka", "lo", "mi", "nu", "two"]
 DOMAIN = Domain(attributes={"x": Attribute(values=[Entry("ka lo"), Entry("mi")], open=True)})
 
 
-@njit
+@kernel
 def decoded(model, tokens, first_word, first_topic, floor):
     """Topic 1, with every concept tried and no beam."""
     scratch = open_scratch()
