@@ -69,7 +69,8 @@ def descend(
         unwind(encoder.layer, optimiser.layer, inputs, gates, states, slopes, input_slopes)
         drop_out(input_slopes, inputs, -rates.drop_input, noise, clock)
         learn_rows(encoder.rows, optimiser.rows, uses, input_slopes, rates.rows * pace)
-        multiply(optimiser.projection, vectors.T, input_slopes)
+        if len(optimiser.projection):
+            multiply(optimiser.projection, vectors.T, input_slopes)
         clock[0] += 1
         if clock[0] % int(rates.group) == 0:
             dense = optimiser.dense
