@@ -65,7 +65,7 @@ def test_a_role_that_no_example_repeats_is_doubted_unless_a_conjunction_joins_th
 
 def test_a_rare_value_is_found_behind_the_recognisers_best_guess():
     model = entendre.train(calls.examples(), vectors="none")
-    result = model.parse({"asr": calls.network(calls.FOODS[-1], "wish", 0.3)})
+    result = model.parse({"asr": calls.network(calls.FOODS[-1], "wish", 0.1)})
     assert [segment.value for segment in result.segments] == [calls.FOODS[-1]]
 
 

@@ -48,7 +48,11 @@ class Dialogue(Struct, dict=True):
         doubtful, moments = False, 0
         if habits.usual or (spanned and (dictionary.knows_values or call.listed)):
             doubtful, moments = self._inspect(result, dictionary)
-        cued = bool(spanned or needed or doubtful or previous) and self._cues.may_occur(result.text)
+        cued = False
+        if spanned or needed or doubtful or previous:
+            if call.scanned is not result.text:  # A turn's readings mostly have the same words.
+                call.scanned, call.cued = result.text, self._cues.may_occur(result.text)
+            cued = call.cued
         if cued or needed or doubtful:
             draft = Draft(result, call, dictionary, habits)
             self._redraft(draft, expected, previous, cued=cued, doubtful=doubtful)

@@ -26,6 +26,8 @@ class Call(Struct, gc=False):
     zone: tzinfo | None = None
     moment: datetime | None = None
     consulted: bool = False  # a value depends on `moment`
+    scanned: str | None = None  # the text last searched for cues, and whether it may hold any
+    cued: bool = False
 
     def clock(self) -> datetime:
         """The reference time in the caller's zone: `context.now`, or else the time of first asking."""

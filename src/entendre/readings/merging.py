@@ -42,20 +42,19 @@ def pooled(readings: Sequence[Result]) -> list[Result]:
 
 
 def _segment_meanings(reading: Result) -> list[object]:
-    return [
-        (
-            one.mode,
-            one.attribute,
-            one.specifier,
-            one.value.casefold() if type(one.value) is str else _encode((one.value, one.unresolved is True)),
-        )
-        for one in reading.segments
-    ]
+    meanings: list[object] = []
+    for one in reading.segments:
+        value = one.value.casefold() if type(one.value) is str else _encode((one.value, one.unresolved is True))
+        meanings.append((one.mode, one.attribute, one.specifier, value))
+    return meanings
 
 
 def _meaning(reading: Result, segments: list[object]) -> object:
     frames = reading.frames
-    if len(frames) > 1 or (frames and any([one.frame for one in frames[0].elements])):
+    nested = len(frames) > 1
+    for element in frames[0].elements if frames else ():
+        nested |= element.frame is not None
+    if nested:
         return frozenset(segments), *[_shape(frame, segments) for frame in frames]
     return reading.intent, frozenset(segments)
 

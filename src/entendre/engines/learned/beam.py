@@ -61,7 +61,7 @@ def best_trees(
     beam, following = take(scratch, room + 4, _HYPOTHESIS), take(scratch, room + 4, _HYPOTHESIS)
     links = take(scratch, len(beam) + 32, _LINK)
     size = used = _plant(layout, prior, len(sentence.outputs), beam, links)
-    margin = 7.0 if width <= 2 else 14.0
+    margin = 7.0 if width <= 2 else 12.0
     waiting = True
     while waiting:
         kept = 0

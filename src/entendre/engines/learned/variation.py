@@ -17,13 +17,13 @@ from entendre.languages import facts
 from entendre.records import Record
 from entendre.values import find
 
-_SWAP_VALUE = 0.6
+_SWAP_VALUE = 0.45
 _SWAP_FRAME = 0.25
 _ANY_DAY = datetime(2001, 1, 1)  # Only where a value stands matters here.
 _FRAGMENT, _LISTED_FRAGMENT = 0.02, 0.12  # A listed value is known without any words around it.
 _DECOY = 0.4
 _FROM_LIST = 0.5
-_FROM_SAMPLES = 0.2  # A typed value may take a form that no example has.
+_FROM_SAMPLES, _FEW_VALUES = 0.2, 15  # A typed value may take a form that none of so few examples has.
 _DOUBLED = 0.05  # A value outside an open list may be longer than any in it.
 _MANY_VALUES = 6
 _INVENTED = 0.04  # A new name may look like no example's, and only the words around it tell what it is.
@@ -133,7 +133,7 @@ class Variation:
                 value = "".join(choose(_SYLLABLES) for _ in range(self._random.randint(2, 3)))
             elif name in self._listed and self._random.random() < _FROM_LIST:
                 value = choose(self._listed[name])
-            elif self._samples.get(name) and self._random.random() < _FROM_SAMPLES:
+            elif self._samples.get(name) and len(self._values[name]) < _FEW_VALUES and self._random.random() < _FROM_SAMPLES:
                 value = choose(self._samples[name])
             else:
                 value = self._value(name)
