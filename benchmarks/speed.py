@@ -6,26 +6,25 @@ No side keeps a cache of results. Corpora are read before any clock starts, exce
 """
 
 import argparse
-import json
 import os
 import random
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from datetime import datetime
 from functools import cached_property, partial
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from msgspec import UNSET
 from msgspec.structs import replace
 
 import entendre
-from benchmarks import corpora, peers
+from benchmarks import corpora, peers, synthetic
 from benchmarks.markdown import print_table
 from benchmarks.timing import Job, cores, medians, run_entendre, time_text, timed
 from entendre import formats
-from entendre.domain import Attribute, Corpus, Entry
+from entendre.domain import Attribute, Corpus, Domain, Entry
 from entendre.records import Context, Record
 
 Rows = Iterator[tuple[str, ...]]
@@ -67,8 +66,7 @@ class Bench:
     def flat(self) -> Rows:
         """SNIPS, against CRFsuite's slot tagging alone"""
         (ours, model), texts = self._snips, self._texts
-        records = self._load("snips", "train").records
-        theirs, tagger = timed(lambda: peers.CrfTagger(records))
+        theirs, tagger = self._crf
         yield "training", *_beside(ours, theirs)
         yield "one `parse`, median", *_beside(*medians((model.parse, texts), (tagger.tag, texts)))
         batch = (texts * _BATCH)[:_BATCH]
@@ -91,19 +89,6 @@ class Bench:
             "",
             f"{alone / shared:.1f}× one thread",
         )
-
-    def values(self) -> Rows:
-        """Reading a date, against dateparser with its language pinned"""
-        from dateparser.date import DateDataParser
-
-        now = datetime(2027, 3, 1)
-        lines = (self._options.data / "values" / "cases.jsonl").read_text("utf-8").splitlines()
-        cases = [json.loads(line) for line in lines]
-        for language in ("en", "fr"):
-            texts = [case["text"] for case in cases if case["language"] == language and case["type"] == "date"]
-            parser = DateDataParser(languages=[language], settings={"RELATIVE_BASE": now})
-            read = partial(entendre.values.read, "date", language=language, now=now)
-            yield language, *_beside(*medians((read, texts), (parser.get_date_data, texts)))
 
     def turns(self) -> Rows:
         """Richer turns"""
@@ -153,15 +138,19 @@ class Bench:
         ]
         yield self._cost(f"{_PER_CALL:,} new names in each call", (model.parse, requests))
 
-    def bots(self) -> Rows:
-        """Training existing bots, reading included"""
-        folder = self._options.data / "bots"
-        files = [*folder.glob("covidflow/*.md"), *folder.glob("snips-nlu-samples/*.*")]
-        for path in (folder / "financial-demo", folder / "helpdesk-assistant", *sorted(files)):
-            language = "fr" if ".fr" in path.suffixes else "en"
-            train = partial(entendre.train, path, language=language, vectors=self._options.vectors)
-            train()  # Compiling is measured apart.
-            yield str(path.relative_to(folder)), time_text(timed(train)[0])
+    def concepts(self) -> Rows:
+        """The 2+1 engine with 400 concepts (synthetic), against CRFsuite on SNIPS"""
+        for title, intents in (("with 500 intents", True), ("without intents", False)):
+            records = synthetic.corpus(12_500, 500, 400).records
+            records = [record if intents else replace(record, intent=UNSET) for record in records]
+            corpus = corpora.thinned(Corpus(records=records[500:], domain=Domain(language="en")), self._options.limit)
+            model, texts = self._train(corpus, engine="2+1")[1], [record.text for record in records[:500]]
+            yield title, *_beside(*medians((model.parse, texts), (self._crf[1].tag, self._texts)))
+
+    @cached_property
+    def _crf(self) -> tuple[float, peers.CrfTagger]:
+        records = self._load("snips", "train").records
+        return timed(lambda: peers.CrfTagger(records))
 
     @cached_property
     def _snips(self) -> tuple[float, "entendre.Model"]:
@@ -203,11 +192,10 @@ _COSTS = ("", "time", "in flat SNIPS parses")
 SECTIONS = {
     "process": ("", "wall time and peak memory"),
     "flat": ("", "Entendre", "CRFsuite", "faster"),
-    "values": ("language", "Entendre", "dateparser", "faster"),
+    "concepts": ("", "Entendre", "CRFsuite", "faster"),
     "turns": _COSTS,
     "trees": _COSTS,
     "lists": _COSTS,
-    "bots": ("bot", "time"),
 }
 
 

@@ -140,7 +140,7 @@ class Model:
                         f"context.intents names {name[:80]!r}, which this model does not know; correct or remove it"
                     )
             call = pipeline.dictionary.open_call(context)
-            return turn_of(record, call, evidence, pipeline.scale, pipeline.dictionary)
+            return turn_of(record, call, evidence, pipeline.scale, pipeline.dictionary, pipeline.paths)
         except EntendreError as error:
             raise error.at(record.place) from None
 

@@ -3,6 +3,7 @@
 CHARACTERS = 50_000  # in one utterance or prompt
 WORDS = 5_000  # in one utterance
 DEPTH = 16  # of frames within frames
+VALUE_DEPTH = 64  # of lists and objects within one value
 READINGS = 100  # asked for with nbest
 HYPOTHESES = 1_000  # in a recogniser's n-best list
 ARCS = 200_000  # in a confusion network or lattice, or among the 2+1 engine's classes of one turn

@@ -52,6 +52,8 @@ def _check(record: Record) -> None:
         if not segment.attribute:
             raise EntendreError('a segment has an empty "attribute"; name it')
         _check_span(f"segment {segment.attribute!r}", segment.start, segment.end, text)
+        if isinstance(segment.value, dict | list):
+            _check_value(segment.value)
     if record.frames:
         _check_depth(record.frames)
         _check_frames(record.frames, len(record.segments), text)
@@ -60,6 +62,15 @@ def _check(record: Record) -> None:
                 f"the intent is {record.intent!r} but the first frame is {record.frames[0].name!r}; "
                 "make them agree, or leave the intent out"
             )
+
+
+def _check_value(value: Any) -> None:
+    level = [value]
+    for _ in range(limits.VALUE_DEPTH):
+        inner = (item for one in level for item in (one.values() if isinstance(one, dict) else one))
+        if not (level := [item for item in inner if isinstance(item, dict | list)]):
+            return
+    raise EntendreError(f"a segment's value is nested more than {limits.VALUE_DEPTH} deep; flatten it")
 
 
 def _check_span(owner: str, start: int | None, end: int | None, text: str) -> None:

@@ -23,7 +23,6 @@ from entendre.frames.projection import project
 from entendre.frames.stretches import cut
 from entendre.frames.variables import interleave, learn_variables
 from entendre.hotel import domain_path
-from entendre.maths.decoder import ANY_WIDTH, NO_BEAM
 from entendre.records import Element, Frame, Result, Segment, walk
 from entendre.validation import to_record
 
@@ -153,7 +152,7 @@ def test_n_best_and_probabilities_agree_with_enumeration(name, seed):
             inner = weight / sum(weights[other] for other in weights if frames[other] == frames[pairs])
             expected[pairs] = inner * outer[frames[pairs]] / sum(outer.values())
 
-    found = network.decode(observed, None, 7, 0.0, Beam(NO_BEAM, ANY_WIDTH, ANY_WIDTH))
+    found = network.decode(observed, None, 7, 0.0, Beam(math.inf, 1 << 30, 1 << 30))
     assert [share for share, _ in found] == pytest.approx(
         [*sorted(expected.values())[::-1], *[0] * 7][: len(found)], rel=1e-3, abs=1e-9
     )

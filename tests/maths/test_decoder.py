@@ -5,7 +5,7 @@ import math
 import numpy as np
 import pytest
 
-from entendre.maths.decoder import ANY_WIDTH, NO_BEAM, best_paths, moves_from, posteriors, search
+from entendre.maths.decoder import best_paths, moves_from, posteriors, search
 
 
 def random_problem(seed):
@@ -33,7 +33,7 @@ def enumerate_paths(arcs, emit, between, opening, final):
     return sorted((found for found in extend(0, (), 0.0) if found[0] > -math.inf), reverse=True)
 
 
-def trellis(arcs, emit, between, opening, final, beam=NO_BEAM, width=ANY_WIDTH):
+def trellis(arcs, emit, between, opening, final, beam=np.inf, width=1 << 30):
     source, target = (np.array(column, np.int32) for column in zip(*arcs, strict=True))
     return search(source, target, emit, moves_from(between, opening, final), beam, width)
 

@@ -126,6 +126,7 @@ def test_the_default_vectors_know_synonyms():
     ("records", "options", "message"),
     [
         ([], {}, "no examples"),
+        ([{"text": "a", "segments": [{"attribute": "a", "value": json.loads("[" * 600 + "]" * 600)}]}], {}, "nested"),
         ([{"text": "hello"}], {}, "nothing to learn"),
         (
             [{"text": "hi", "segments": [{"attribute": "a", "start": 0, "end": 9}]}],

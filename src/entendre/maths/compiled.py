@@ -163,7 +163,8 @@ class _Whole(_Library):
     def _optimize_final_module(self) -> None:
         for function in self._final_module.functions:
             if function.linkage.name == "linkonce_odr" and function.name.startswith("_ZN8entendre"):
-                function.linkage = "internal"  # LLVM may then drop the arguments that it ignores.
+                # LLVM may then drop the arguments that it ignores, so no other module may find it by its name.
+                function.linkage, function.name = "internal", f"own{function.name}"
         tuning = binding.create_pipeline_tuning_options(speed_level=2)
         tuning.loop_vectorization = True
         tuning.loop_unrolling = tuning.loop_interleaving = tuning.slp_vectorization = False
@@ -211,5 +212,5 @@ def _source_files(function: Any, seen: set[Any]) -> set[str]:
 @cache
 def _announce() -> None:
     logging.getLogger("entendre").warning(
-        "Compiling for this machine. This happens once, and takes about half a minute."
+        "Compiling for this machine. This happens once, and takes under half a minute."
     )

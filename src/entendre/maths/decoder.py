@@ -18,9 +18,6 @@ from entendre.maths.arrays import Doubles, Floats, Ints, Table, offsets_of
 from entendre.maths.compiled import kernel, leaf
 from entendre.maths.scratch import Scratch, copy_rows, take, take_zeros
 
-NO_BEAM = math.inf
-ANY_WIDTH = 1 << 30
-
 # One step of the trellis. The last step of each path has arc, label and move -1, and the final score.
 EDGE = np.dtype([("source", "i4"), ("target", "i4"), ("arc", "i4"), ("label", "i4"), ("move", "i4"), ("score", "f4")])
 _STATE = np.dtype([("score", "f8"), ("label", "i8")])  # the score of the best path into it

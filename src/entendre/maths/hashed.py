@@ -18,8 +18,8 @@ _MOST = 32767
 
 def in_units(weights: Halves) -> Shorts:
     """Stored weights, as compiled code reads them."""
-    scaled: Floats = np.clip(weights.astype(np.float32) / _UNIT, -_MOST, _MOST)
-    return scaled.round().astype(np.int16)
+    scaled: Floats = np.divide(weights, _UNIT, dtype=np.float32)
+    return scaled.clip(-_MOST, _MOST, scaled).round(out=scaled).astype(np.int16)
 
 
 def as_stored(weights: Shorts) -> Halves:

@@ -14,6 +14,7 @@ from entendre.engines.turn import Readings, Turn
 from entendre.frames.composers import Composer
 from entendre.model.commands import Commands
 from entendre.model.composing import compose
+from entendre.model.turns import PATHS
 from entendre.readings.calibration import Calibration
 from entendre.readings.merging import distinct, pooled
 from entendre.readings.ranking import rank
@@ -38,6 +39,12 @@ class Pipeline(Struct, dict=True):
     def intents(self) -> list[str]:
         """The intents that the engine tells apart."""
         return self.engine.intents
+
+    @cached_property
+    def paths(self) -> int:
+        """How many of a recogniser's paths are tagged. Acts learned from all of them leave the tagger little to add."""
+        engine = self.engine
+        return 2 if isinstance(engine, LearnedEngine) and engine.acts and engine.weights.heard > 0.5 else PATHS
 
     @cached_property
     def _all_plain(self) -> bool:

@@ -179,7 +179,7 @@ def _try(trial: Pipeline, examples: Sequence[Record]) -> list[tuple[Record, Resu
     examples = [example for example in examples if example.intent is not None]
     calls = (trial.dictionary.open_call(example.context) for example in examples)
     turns = [
-        turn_of(example, call, None, trial.scale, trial.dictionary)
+        turn_of(example, call, None, trial.scale, trial.dictionary, trial.paths)
         for example, call in zip(examples, calls, strict=True)
     ]
     return [

@@ -19,7 +19,7 @@ from entendre.words.tokeniser import tokenise
 
 Evidence: TypeAlias = Literal["text", "1best", "nbest", "network", "segments"]
 _FAINT = 0.05  # A path this much less likely than the best is not tagged.
-_PATHS = 4  # of a recogniser's output that are tagged; the turn classifier sees them all
+PATHS = 4  # of a recogniser's output that are tagged; the turn classifier sees them all
 
 
 def check_options(nbest: int, evidence: str | None) -> None:
@@ -59,12 +59,14 @@ def over(own: Context | None, default: Context | None) -> Context | None:
     return replace(default, **keys)
 
 
-def turn_of(record: Record, call: Call, evidence: Evidence | None, scale: float, dictionary: Dictionary) -> Turn:
+def turn_of(
+    record: Record, call: Call, evidence: Evidence | None, scale: float, dictionary: Dictionary, paths: int = PATHS
+) -> Turn:
     """The turn of a checked record, from the evidence asked for, or else from the richest."""
     if (evidence is None and record.asr) or evidence in ("1best", "nbest", "network"):
         if record.asr is None:
             raise EntendreError(f'{evidence} was asked for, and the record has no "asr"; add it, or parse from text')
-        heard = hear(record.asr, evidence, scale=scale, paths=_PATHS)
+        heard = hear(record.asr, evidence, scale=scale, paths=paths)
         if heard.paths != [("", 1.0)] or evidence or not record.text:
             heard.paths = [path for path in heard.paths if path[1] >= _FAINT * heard.paths[0][1]]
             return Turn(heard.paths[0][0], call, heard, None, record.id)

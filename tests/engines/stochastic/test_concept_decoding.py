@@ -16,7 +16,6 @@ from entendre.engines.stochastic.decoding import decode
 from entendre.engines.stochastic.tokens import BOUNDARY, UNKNOWN
 from entendre.maths.backoff import log_probabilities
 from entendre.maths.compiled import kernel
-from entendre.maths.decoder import ANY_WIDTH, NO_BEAM
 from entendre.maths.scratch import close, open_scratch
 from entendre.records import Record, Segment
 
@@ -29,7 +28,7 @@ def decoded(model, tokens, first_word, first_topic, floor):
     """Topic 1, with every concept tried and no beam."""
     scratch = open_scratch()
     likelihood, wholes, found = decode(
-        model, tokens, first_word, -1, 1, first_topic, 100, NO_BEAM, ANY_WIDTH, 30, floor, scratch
+        model, tokens, first_word, -1, 1, first_topic, 100, math.inf, 1 << 30, 30, floor, scratch
     )
     kept = likelihood, wholes.copy(), found.copy()
     close(scratch)

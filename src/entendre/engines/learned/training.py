@@ -107,7 +107,7 @@ class Course:
         self._first_stray = len(aligned) + len(names)
         self._records = [*aligned, *names, *(Record(text=text, intent=None) for text in strays)]
         roots = [chunk_of(record) for record in self._records]
-        self._links = learn_links(self._records, roots)
+        self._links = learn_links(aligned, roots[: len(aligned)])
         self._tails = tails
         self._inventory = take_inventory(roots, self._roles(), self._rejects)
         self._echoes = find_echoes(self._acts, aligned, len(self._inventory.roots))

@@ -7,28 +7,18 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 
 from entendre.dictionary.dictionary import Dictionary
 from entendre.engines.learned.chunks import Chunk
 from entendre.engines.learned.labels import Label
 from entendre.engines.learned.marks import LISTED
-from entendre.languages import facts
+from entendre.engines.learned.substitutes import Substitutes
 from entendre.records import Record
-from entendre.values import find
 
 _SWAP_VALUE = 0.45
 _SWAP_FRAME = 0.25
-_ANY_DAY = datetime(2001, 1, 1)  # Only where a value stands matters here.
 _FRAGMENT, _LISTED_FRAGMENT = 0.02, 0.12  # A listed value is known without any words around it.
 _DECOY = 0.4
-_FROM_LIST = 0.5
-_FROM_SAMPLES, _FEW_VALUES = 0.2, 15  # A typed value may take a form that none of so few examples has.
-_DOUBLED = 0.05  # A value outside an open list may be longer than any in it.
-_MANY_VALUES = 6
-_INVENTED = 0.04  # A new name may look like no example's, and only the words around it tell what it is.
-_SYLLABLES = [start + vowel + end for start in "bdgklmnprstvz" for vowel in "aeiou" for end in ("", "", "n", "r", "z")]
-_LONGEST_CORE = 6  # words
 
 
 class Variation:
@@ -46,12 +36,7 @@ class Variation:
         self._random = random.Random(seed)
         self._fixed = fixed
         self._listed = dictionary.listed()
-        known = {name: {phrase.casefold() for phrase in run} for name, run in self._listed.items()}
-        samples = facts(dictionary.language, "samples")
-        self._samples = {name: samples.get(one.type, ()) for name, one in dictionary.attributes.items() if one.type}
-        self._open = {name for name, one in dictionary.attributes.items() if one.open and one.listed and not one.type}
-        self._cores: dict[tuple[str, str], tuple[int, int]] = {}
-        self._values: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self._substitutes = Substitutes(records, dictionary, self._random)
         self._wholes: dict[Label, list[tuple[int, str, Chunk]]] = defaultdict(list)
         self._said_alone: set[str] = set()
         self._donors: list[int] = []
@@ -63,23 +48,6 @@ class Variation:
                 name, said = segment.attribute, text[segment.start or 0 : segment.end or 0]
                 if said and len(text.split()) <= len(said.split()) + 1:
                     self._said_alone.add(name)
-                bare = name in dictionary.plain and segment.mode == "+"
-                labelled = {segment.value.casefold()} if isinstance(segment.value, str) else set()
-                core = (0, len(said)) if bare and said else _core(said, known.get(name, set()), labelled)
-                if not core and (kind := dictionary.attributes[name].type):
-                    matches = find(kind, said, language=dictionary.language, now=_ANY_DAY)
-                    core = matches[0][:2] if len(matches) == 1 and not isinstance(matches[0][2], dict) else None
-                if core:
-                    self._cores[name, said] = core
-                    self._values[name].append((index, said[slice(*core)]))
-        self._names = {
-            name
-            for name, run in self._values.items()
-            if name in self._open
-            or (
-                name not in self._samples and len(known.get(name, set()).union(said for _, said in run)) >= _MANY_VALUES
-            )
-        }
 
     def vary(self, text: str, root: Chunk) -> tuple[str, Chunk, list[int]]:
         """A variant of an example, and the examples that it borrows from."""
@@ -125,40 +93,16 @@ class Variation:
         return Chunk(chunk.label, start, written + len(pieces[-1]), children)
 
     def _words(self, said: str, label: Label) -> str:
-        name, choose = label.attribute or "", self._random.choice
+        name = label.attribute or ""
         if name in self._fixed or self._random.random() >= _SWAP_VALUE:
             return said
-        if core := self._cores.get((name, said)):
-            if name in self._names and self._random.random() < _INVENTED:
-                value = "".join(choose(_SYLLABLES) for _ in range(self._random.randint(2, 3)))
-            elif name in self._listed and self._random.random() < _FROM_LIST:
-                value = choose(self._listed[name])
-            elif self._samples.get(name) and len(self._values[name]) < _FEW_VALUES and self._random.random() < _FROM_SAMPLES:
-                value = choose(self._samples[name])
-            else:
-                value = self._value(name)
-            if name in self._open and self._random.random() < _DOUBLED:
-                value += " " + self._value(name)
-            return said[: core[0]] + value + said[core[1] :]
+        if other := self._substitutes.substitute(name, said, self._donors):
+            return other
         # The words may hold the role or the mode ("from Monday", "no pool"), so only the same label's will do.
         text, chunk = self._borrow(label)
         return text[chunk.start : chunk.end]
-
-    def _value(self, name: str) -> str:
-        donor, value = self._random.choice(self._values[name])
-        self._donors.append(donor)
-        return value
 
     def _borrow(self, label: Label) -> tuple[str, Chunk]:
         donor, text, chunk = self._random.choice(self._wholes[label])
         self._donors.append(donor)
         return text, chunk
-
-
-def _core(said: str, *known: set[str]) -> tuple[int, int] | None:
-    """The longest run of words that is a known value."""
-    starts = [at for at in range(len(said)) if not said[at].isspace() and (at == 0 or not said[at - 1].isalnum())]
-    ends = [at + 1 for at in range(len(said)) if not said[at + 1 : at + 2].isalnum()]
-    runs = [(start, end) for start in starts[:_LONGEST_CORE] for end in ends[-_LONGEST_CORE:] if start < end]
-    found = [run for run in runs if any(said[slice(*run)].casefold() in values for values in known)]
-    return max(found, key=lambda run: run[1] - run[0], default=None)
