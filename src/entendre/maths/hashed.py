@@ -13,13 +13,19 @@ from entendre.maths.lanes import LANES, add_scaled, load, prefetch, store
 from entendre.maths.linear import adagrad
 
 _UNIT = np.float32(1 / 2048)
-_MOST = 32767
+_MOST, _BLOCK = 32767, 1 << 15
 
 
 def in_units(weights: Halves) -> Shorts:
-    """Stored weights, as compiled code reads them."""
-    scaled: Floats = np.divide(weights, _UNIT, dtype=np.float32)
-    return scaled.clip(-_MOST, _MOST, scaled).round(out=scaled).astype(np.int16)
+    """A stored row of weights, as compiled code reads it. NumPy converts halves slowly, so each is looked up."""
+    every = np.nan_to_num(np.arange(1 << 16, dtype=np.uint16).view(np.float16)).astype(np.float32)
+    table = (every / _UNIT).clip(-_MOST, _MOST).round().astype(np.int16)
+    units = np.empty(weights.shape, np.int16)
+    for start in range(0, weights.size, _BLOCK):
+        table.take(
+            weights[0, start : start + _BLOCK].view(np.uint16), out=units[0, start : start + _BLOCK], mode="clip"
+        )
+    return units
 
 
 def as_stored(weights: Shorts) -> Halves:

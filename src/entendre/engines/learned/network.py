@@ -93,8 +93,7 @@ class Weights(Struct):
         check_shape("rejection", self.rejection, 5 if len(self.rejection) and len(layout.roots) > 1 else 0)
         widest = np.diff(layout.first[:, COLUMN]).max()
         for hashed, window in ((self.tag_hashed, widest), (self.turn_hashed, outputs)):
-            check_shape("hashed weights", hashed, 1, None)
-            require(window < hashed.size < 1 << 31, "hashed weights")
+            require(hashed.shape == (1, hashed.size) and window < hashed.size < 1 << 31, "hashed weights")
         require(0 <= self.heard <= 1, "share of examples heard")
         echoes = (self.echoes or find_echoes([], [], 0)).unpack(outputs)
         slots = index_of(self.row_keys, marks + np.arange(len(self.row_keys)))
