@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from entendre.api import Model, load, train
     from entendre.records import Element, Frame, Record, Result, Segment
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Element",
     "EntendreError",
