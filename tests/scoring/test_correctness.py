@@ -1,6 +1,6 @@
 import pytest
 
-from entendre.readings.correctness import is_right, segment_is_right, segments_are_right, trees_match
+from entendre.readings.correctness import is_right, segments_are_right, trees_match
 from entendre.records import Element, Frame, Record, Result, Segment
 
 TEXT = "two in Rome"
@@ -34,7 +34,7 @@ UNPLACED = {"start": None, "end": None}
 def test_only_what_the_reference_labels_is_judged(expected, found, right):
     reference = Record(text=TEXT, segments=[expected])
     reading = Result(text=TEXT, intent="any", segments=[found])
-    assert is_right(reference, reading) is segment_is_right(reference, reading, found) is right
+    assert is_right(reference, reading) is segments_are_right(reference, reading)[0] is right
     assert segments_are_right(reference, reading) == [right]
 
 

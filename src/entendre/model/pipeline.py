@@ -12,6 +12,7 @@ from entendre.engines.learned.engine import LearnedEngine
 from entendre.engines.stochastic import StochasticEngine
 from entendre.engines.turn import Readings, Turn
 from entendre.frames.composers import Composer
+from entendre.maths.arrays import require
 from entendre.model.commands import Commands
 from entendre.model.composing import compose
 from entendre.model.turns import PATHS
@@ -34,6 +35,10 @@ class Pipeline(Struct, dict=True):
     calibration: Calibration
     scale: float
     commands: Commands | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(self.engine, LearnedEngine):
+            require(self.engine.attributes == list(self.dictionary.attributes), "attributes")
 
     @cached_property
     def intents(self) -> list[str]:

@@ -28,14 +28,8 @@ def is_right(reference: Record, reading: Reading) -> bool:
     return not reference.frames or trees_match(reference, reading)
 
 
-def segment_is_right(reference: Record, reading: Reading, segment: Segment) -> bool:
-    """Whether the reference holds this segment of the reading."""
-    demands = set(_reference_demands(reference, reading))
-    return any(offer in demands for offer in _offers(segment, reading.text))
-
-
 def segments_are_right(reference: Record, reading: Reading) -> list[bool]:
-    """`segment_is_right` for all of the reading's segments, in linear time."""
+    """Whether the reference holds each of the reading's segments."""
     return [demand is not None for demand in _demands(reference, reading)[1]]
 
 

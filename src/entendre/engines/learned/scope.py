@@ -15,7 +15,7 @@ import numpy as np
 from entendre.languages import facts
 from entendre.maths.arrays import Floats
 from entendre.maths.logistic import fit_logistic
-from entendre.words.tokeniser import split_all
+from entendre.words.tokeniser import split_all, tokenise
 
 _EXPECTED = 0.1  # the share of turns out of scope
 _EXPECTED_WITH_EXAMPLES = 0.25
@@ -32,8 +32,7 @@ def off_topic(language: str, texts: Sequence[str]) -> list[str]:
     sentences: list[str] = (facts(language, "off_topic") or facts("en", "off_topic"))["sentences"]
     spoken = [{word.folded[:5] for word in words} for words in split_all(sentences)]
     counts = Counter(word for words in spoken for word in words)
-    known = {word[:5] for text in texts for word in text.casefold().split()} if len(texts) > 2000 else set()
-    known |= {word.folded[:5] for words in split_all(texts[:: len(texts) // 2000 + 1]) for word in words}
+    known = {word[:5] for word in tokenise(list(set(" ".join(texts).split()))).spelled()}
     topical = [{word for word in words if counts[word] < _COMMON} for words in spoken]
     return [sentence for sentence, words in zip(sentences, topical, strict=True) if 2 * len(words & known) < len(words)]
 
