@@ -12,6 +12,8 @@ from travel import meaning
 
 import entendre
 from entendre import EntendreError
+from entendre.engines.learned import learner
+from entendre.engines.learned.optimiser import Optimiser
 from entendre.formats.markup import parse_markup
 
 
@@ -22,6 +24,13 @@ def train(records, **options):
 def test_the_same_data_and_seed_give_the_same_bytes():
     assert train(travel.examples()).to_bytes() == travel.model().to_bytes()
     assert train(travel.examples(), seed=1).to_bytes() != travel.model().to_bytes()
+
+
+def test_training_without_vectors_writes_nothing_past_the_empty_projection(monkeypatch):
+    beyond = np.zeros((64, 64), np.float32)
+    monkeypatch.setattr(learner, "Optimiser", lambda **parts: Optimiser(**parts | {"projection": beyond[:0]}))
+    train(travel.examples())
+    assert not beyond.any()
 
 
 def test_intents_alone_are_enough():
