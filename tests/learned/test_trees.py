@@ -84,3 +84,12 @@ def test_interrupted_shared_and_wordless_elements_are_restored():
         "book(hotel:hotel(+city +stars) guest:guest(+name) channel:phone() payer->2)"
     )
     assert tagged.elements[1].frame.id == 2
+
+
+@pytest.mark.parametrize("word", ["car", "office"])
+def test_given_segments_that_hardly_fit_any_tree_still_get_a_probability(model, word):
+    step = len(word) + 1
+    for count in range(1, 65):
+        segments = [{"attribute": "size", "start": at * step, "end": (at + 1) * step - 1} for at in range(count)]
+        result = model.parse({"text": f"{word} " * count, "segments": segments}, evidence="segments")
+        assert 0 <= result.confidence <= 1

@@ -22,6 +22,7 @@ from entendre.maths.scratch import Scratch, clear, copy_rows, take, take_zeros
 
 CHUNK = np.dtype([("label", "i8"), ("low", "i8"), ("high", "i8"), ("owner", "i8"), ("p", "f8")])
 RIVALS, _CLOSE = 6, 3.5  # Up to so many trees within this log-probability of the best are its rivals.
+_FAINT = 1e-100  # A less likely tree is no rival: weighing it again would underflow to 0 / 0.
 
 
 class Forest(NamedTuple):
@@ -111,7 +112,7 @@ def _unlinked(beam: Table, links: Table, rivals: int, scratch: Scratch) -> Fores
     close = 0
     for tree in range(len(beam)):
         first[tree + 1], p[tree] = first[tree] + links[beam[tree].last].rank + 1, math.exp(beam[tree].score)
-        close += tree < rivals and p[tree] > 0 and beam[tree].score > beam[0].score - _CLOSE
+        close += tree < rivals and p[tree] > _FAINT and beam[tree].score > beam[0].score - _CLOSE
     chunks = take(scratch, first[len(beam)], CHUNK)
     for tree in range(len(beam)):
         at = beam[tree].last
