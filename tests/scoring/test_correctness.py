@@ -34,7 +34,7 @@ UNPLACED = {"start": None, "end": None}
 def test_only_what_the_reference_labels_is_judged(expected, found, right):
     reference = Record(text=TEXT, segments=[expected])
     reading = Result(text=TEXT, intent="any", segments=[found])
-    assert is_right(reference, reading) is segments_are_right(reference, reading)[0] is right
+    assert is_right(reference, reading) is right
     assert segments_are_right(reference, reading) == [right]
 
 
