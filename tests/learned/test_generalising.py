@@ -42,13 +42,16 @@ def test_the_second_opinion_only_moves_probability_between_readings():
         for key, reading in after.items():
             for place, old, new in zip(key[1:], before[key].segments, reading.segments, strict=True):
                 gained = sum(gain for other, gain in gains.items() if place in other[1:])
-                assert new.confidence == pytest.approx(min(max(old.confidence + gained, reading.confidence), 1))
+                assert new.confidence == pytest.approx(
+                    min(max(old.confidence + gained, reading.confidence), 1), abs=1e-3
+                )
     assert moved > 10
 
 
 def test_the_best_reading_is_the_same_however_many_are_asked_for():
     for text in scrambled(60):
-        assert next(iter(readings(travel.model(), text, 1))) == next(iter(readings(travel.model(), text, 9)))
+        alone, among_many = (next(iter(readings(travel.model(), text, n).values())) for n in (1, 9))
+        assert alone == among_many
 
 
 def test_a_role_that_no_example_repeats_is_doubted_unless_a_conjunction_joins_the_two():

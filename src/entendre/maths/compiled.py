@@ -72,6 +72,8 @@ def unchecked(function: Function) -> Function:
 
 class _Kernel(CPUDispatcher):
     def compile(self, sig: Any) -> Any:
+        if not isinstance(self._cache, _Cache):
+            _announce("No folder can keep the result, so every run does; set NUMBA_CACHE_DIR to one that can.")
         collecting = gc.isenabled()
         gc.disable()  # Collections would take a tenth of the time, and free little.
         try:
@@ -191,7 +193,7 @@ class _Cache(FunctionCache):
             with suppress(OSError):
                 self.flush()
         if found is None:
-            _announce()
+            _announce("This happens once, and takes under half a minute.")
         return found
 
     def save_overload(self, sig: Any, data: Any) -> None:
@@ -210,7 +212,5 @@ def _source_files(function: Any, seen: set[Any]) -> set[str]:
 
 
 @cache
-def _announce() -> None:
-    logging.getLogger("entendre").warning(
-        "Compiling for this machine. This happens once, and takes under half a minute."
-    )
+def _announce(outlook: str) -> None:
+    logging.getLogger("entendre").warning("Compiling for this machine. %s", outlook)

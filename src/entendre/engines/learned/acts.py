@@ -7,6 +7,7 @@ the tagger's gives the offsets.
 import math
 from collections import Counter
 from collections.abc import Sequence
+from heapq import nlargest
 from typing import Any, TypeAlias
 
 from msgspec import UNSET, Struct, json
@@ -18,6 +19,7 @@ _MOST_ACTS = 2_000
 _TAGGER_SHARE = 0.5  # of the opinion on an act whose words were found in every example
 # The tagger sees a few of a recogniser's paths, and the classifier all. Learning from such paths halves this.
 _HEARD_TRUST = 0.6
+_SPARE = 8  # combinations made for each reading asked for, since some will mean the same
 _RIVAL = 0.2  # A known value this likely beats one never seen.
 Key: TypeAlias = tuple[str, str, str | None, object]
 
@@ -117,9 +119,16 @@ class Repertoire:
             rests.setdefault((reading.intent, *rest), (position, said, {}))[2].setdefault(path, probability * share)
             last_path = path
 
-        combined = []
-        for rank, (likelihood, chosen) in enumerate(_likeliest_sets(chances, n)):
+        combined: list[tuple[int, Result]] = []
+        sets, least = _likeliest_sets(chances, n), 0.0
+        if len(sets) * len(rests) > _SPARE * n:
+            products = (likelihood * sum(rest[2].values()) for likelihood, _ in sets for rest in rests.values())
+            least = nlargest(_SPARE * n, products)[-1]
+        for rank, (likelihood, chosen) in enumerate(sets):
             for position, said, by_path in rests.values():
+                confidence = likelihood * sum(by_path.values())
+                if confidence < least and combined:
+                    continue
                 reading, missing = tagged[position][0], dict.fromkeys(chosen)
                 segments = []
                 for act, segment in zip(said, reading.segments, strict=True):
@@ -131,7 +140,6 @@ class Repertoire:
                         segments.append(replace(segment) if rank else segment)
                 for act in missing:
                     segments.append(acts[act].segment(chances[act]))
-                confidence = likelihood * sum(by_path.values())
                 combined.append((position, replace(reading, confidence=confidence, segments=segments)))
         return combined
 

@@ -42,6 +42,7 @@ _LINK = np.dtype(
     ]
 )
 _HYPOTHESIS = np.dtype([("score", "f8"), ("last", "i8"), ("waiting", "i8")])
+_NARROW, _WIDE = 7.0, 12.0  # the decoder's beam
 _UNCOVERED = 12.0  # the cost of leaving a given segment's word out of a frame
 
 
@@ -62,7 +63,7 @@ def best_trees(
     beam, following = take(scratch, room + 4, _HYPOTHESIS), take(scratch, room + 4, _HYPOTHESIS)
     links = take(scratch, len(beam) + 32, _LINK)
     size = used = _plant(layout, prior, len(sentence.outputs), beam, links)
-    margin = 7.0 if width <= 2 else 12.0
+    searches = 2 if width > 2 and not given else 1
     waiting = True
     while waiting:
         kept = 0
@@ -76,22 +77,28 @@ def best_trees(
             holder, low, high = links[frame].label, links[frame].low, links[frame].high
             clear(frame_scratch)
             emit = emissions(layout, tagger, sentence, holder, low, high, frame_scratch)
-            edges = trellis_of(layout, tagger, holder, emit, margin, frame_scratch)
-            total, probability, share = posteriors(edges, frame_scratch)
-            if _constrain(layout, links, frame, sentence.marks, given, emit):
-                edges = trellis_of(layout, tagger, holder, emit, 4 * margin, frame_scratch)
-                _, probability, share = posteriors(edges, frame_scratch)
-            scores, offsets, steps = best_paths(edges, room, frame_scratch)
-            for path in range(len(scores)):
-                reached = score + min(scores[path] - total, 0.0)
-                if not _deserves(following[:room], kept, width, reached):
-                    break
-                if used + high - low > len(links):
-                    links, full = take(scratch, 2 * (used + high - low), _LINK), links
-                    copy_rows(links, full, used)
-                tags = steps[offsets[path] : offsets[path + 1]]
-                used, newest, top = _link_chunks(layout, links, used, last, frame, edges, tags, probability, share)
-                kept = _admit(following[:room], kept, reached, newest, top)
+            total = split = np.inf
+            # Close taggings come from the search that one reading gets, so that asking for more does not move them.
+            for further in range(searches):
+                margin = _WIDE if further or given else _NARROW
+                edges = trellis_of(layout, tagger, holder, emit, margin, frame_scratch)
+                found, probability, share = posteriors(edges, frame_scratch)
+                if _constrain(layout, links, frame, sentence.marks, given, emit):
+                    edges = trellis_of(layout, tagger, holder, emit, 4 * margin, frame_scratch)
+                    _, probability, share = posteriors(edges, frame_scratch)
+                scores, offsets, steps = best_paths(edges, room, frame_scratch)
+                if not further:
+                    total, split = found, scores[0] - _CLOSE if len(scores) and searches > 1 else -np.inf
+                for path in range(len(scores)):
+                    reached = score + min(scores[path] - total, 0.0)
+                    if (scores[path] <= split) != further or not _deserves(following[:room], kept, width, reached):
+                        continue
+                    if used + high - low > len(links):
+                        links, full = take(scratch, 2 * (used + high - low), _LINK), links
+                        copy_rows(links, full, used)
+                    tags = steps[offsets[path] : offsets[path + 1]]
+                    used, newest, top = _link_chunks(layout, links, used, last, frame, edges, tags, probability, share)
+                    kept = _admit(following[:room], kept, reached, newest, top)
         beam, following, size = following, beam, kept
         waiting = False
         for index in range(size):
