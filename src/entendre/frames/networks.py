@@ -29,7 +29,7 @@ from entendre.frames.stretches import cut
 from entendre.frames.trellis import COMPACT, FACTORED, TWO_LEVEL, Tables
 from entendre.frames.variables import EDGE, Observed, Variables, learn_variables
 from entendre.maths.arrays import Ints, Table, require
-from entendre.maths.held import hold
+from entendre.maths.held import Held
 from entendre.maths.ngrams import NGrams, check_ngrams
 from entendre.records import Frame, Record, Result
 
@@ -160,7 +160,7 @@ class Network(Struct, dict=True):
             (self.frames, self.elements) if isinstance(self, _Paired) else (self.emissions, self.chain.table)
         )
         tables = self.chain.table, alone.concepts, alone.words, elements, self.emissions.concepts, self.emissions.words
-        return hold(Tables(self.KIND, self.variables.habits(), *tables))
+        return Held(Tables(self.KIND, self.variables.habits(), *tables))
 
     def _joint(self, observed: Observed, hidden: Ints) -> float:
         return self.chain.log_probability(hidden[:, 0]) + self.emissions.log_probability(

@@ -37,7 +37,16 @@ _OPTIONS = {
 
 def kernel(function: Function) -> Function:
     """Compile on first call, release the GIL, and keep the machine code on disk."""
-    compiled = _Kernel(function, targetoptions=dict(_OPTIONS), pipeline_class=_KernelCompiler)
+    return _cached(function, dict(_OPTIONS))
+
+
+def leaf_kernel(function: Function) -> Function:
+    """A kernel that counts no references, as a `leaf` does not, and so compiles faster. It returns no array."""
+    return _cached(function, _OPTIONS | {"_nrt": False})
+
+
+def _cached(function: Function, options: dict[str, Any]) -> Function:
+    compiled = _Kernel(function, targetoptions=options, pipeline_class=_KernelCompiler)
     with suppress(RuntimeError):  # No folder is writable, so each process compiles.
         compiled._cache = _Cache(function)
     return cast(Function, compiled)

@@ -1,48 +1,72 @@
 """Handing a model's many arrays to compiled code as one pointer.
 
-Converting dozens of arrays at each call would cost more than parsing a sentence.
+Converting dozens of arrays at each call would cost more than parsing a sentence. They are converted once, and their
+references are not counted, since threads would contend for the counts.
 """
 
 from typing import Any
 
-from numba import types
-from numba.experimental import structref
+import numpy as np
+from numba import typeof, types
+from numba.core.typing.templates import AttributeTemplate
+from numba.extending import NativeValue, infer_getattr, lower_getattr, models, register_model, unbox
 
-from entendre.maths.compiled import intrinsic, kernel
+from entendre.maths.arrays import Longs
+from entendre.maths.compiled import intrinsic, leaf_kernel
 
-
-class _HeldType(types.StructRef):
-    pass
-
-
-class Held(structref.StructRefProxy):
-    """Compiled code finds what it holds as `.value`."""
+_ROOM = 2048  # in words of 8 bytes; an array takes about eight
 
 
-structref.register(_HeldType)
-structref.define_proxy(Held, _HeldType, ["value", "owner"])
+class Held:
+    """Keeps tuples of arrays and numbers alive. Compiled code finds them as `.value`."""
+
+    def __init__(self, value: Any) -> None:
+        self._value, self._converted = value, np.empty(_ROOM, np.int64)
+        _convert(value, self._converted)
+        self.address, self._numba_type_ = self._converted.ctypes.data, _HeldType(typeof(value))
 
 
-@kernel
-def hold(value: Any) -> Any:
-    """A `Held` that keeps the value alive."""
-    return Held(_borrowed(value), value)
+class _HeldType(types.Type):
+    def __init__(self, value: Any) -> None:
+        self.value = value
+        super().__init__(f"Held({value})")
+
+
+register_model(_HeldType)(models.OpaqueModel)
+
+
+@infer_getattr
+class _Attributes(AttributeTemplate):
+    key = _HeldType
+
+    def resolve_value(self, held: _HeldType) -> Any:
+        return held.value
+
+
+@lower_getattr(_HeldType, "value")
+def _load(context: Any, builder: Any, held: _HeldType, address: Any) -> Any:
+    return builder.load(builder.bitcast(address, context.get_value_type(held.value).as_pointer()), align=8)
+
+
+@unbox(_HeldType)
+def _unbox(_: _HeldType, held: Any, boxing: Any) -> Any:
+    number = boxing.pyapi.object_getattr_string(held, "address")
+    address = boxing.pyapi.long_as_voidptr(number)
+    boxing.pyapi.decref(number)
+    return NativeValue(address)
+
+
+@leaf_kernel
+def _convert(value: Any, memory: Longs) -> None:
+    _store(value, memory)
 
 
 @intrinsic
-def _borrowed(_: Any, value: Any) -> Any:
-    """The same tuples of arrays, whose references are not counted: threads would contend for the counts."""
+def _store(_: Any, value: Any, memory: Any) -> Any:
+    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        if context.get_abi_sizeof(arguments[0].type) > 8 * _ROOM:
+            raise TypeError("too many arrays to hold")
+        data = context.make_array(memory)(context, builder, arguments[1]).data
+        builder.store(arguments[0], builder.bitcast(data, arguments[0].type.as_pointer()), align=8)
 
-    def disown(context: Any, builder: Any, kind: Any, item: Any) -> Any:
-        if isinstance(kind, types.Array):
-            array = context.make_array(kind)(context, builder, item)
-            array.meminfo = array.meminfo.type(None)
-            return array._getvalue()
-        if not isinstance(kind, types.BaseTuple):
-            context.nrt.incref(builder, kind, item)
-            return item
-        for at, inner in enumerate(kind.types):
-            item = builder.insert_value(item, disown(context, builder, inner, builder.extract_value(item, at)), at)
-        return item
-
-    return value(value), lambda context, builder, _, arguments: disown(context, builder, value, arguments[0])
+    return types.void(value, memory), build

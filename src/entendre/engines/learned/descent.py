@@ -19,14 +19,14 @@ from entendre.engines.learned.optimiser import SMALL, Optimiser, Rates, Targets
 from entendre.engines.learned.tagger import sentence_of
 from entendre.engines.learned.tagger_descent import learn_frame
 from entendre.maths.arrays import Floats, Longs
-from entendre.maths.compiled import kernel, leaf
+from entendre.maths.compiled import leaf, leaf_kernel
 from entendre.maths.hashed import learn
 from entendre.maths.linear import adagrad, adam, add_row, multiply, softmax
 from entendre.maths.recurrent import run, unwind
 from entendre.maths.scratch import Scratch, clear, close, open_scratch, take, take_zeros
 
 
-@kernel
+@leaf_kernel
 def descend(
     network: Network,
     optimiser: Optimiser,

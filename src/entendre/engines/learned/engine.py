@@ -22,7 +22,7 @@ from entendre.engines.learned.tails import true_end
 from entendre.engines.learned.wording import StoredWording, no_wording
 from entendre.engines.turn import Readings, Turn
 from entendre.maths.arrays import Floats
-from entendre.maths.held import hold
+from entendre.maths.held import Held
 from entendre.records import Element, Frame, Result, Segment
 from entendre.words.characters import CHARACTERS
 
@@ -53,7 +53,7 @@ class LearnedEngine(Struct, tag="default", dict=True):
         types = np.array([self.types[at] for at in range(len(self.attributes))], np.int32)
         network = self.weights.unpack(self.lexicon.unpack(len(types)), layout, types, len(self.acts))
         wording = self.wording.unpack(self.inventory.kinds()) if self.wording else no_wording()
-        return hold((network, wording, CHARACTERS))
+        return Held((network, wording, CHARACTERS))
 
     @cached_property
     def intents(self) -> list[str]:

@@ -18,7 +18,7 @@ from entendre.engines.learned.tagger import (
     trusts,
 )
 from entendre.maths.arrays import Doubles, Floats, Ints, Table
-from entendre.maths.compiled import kernel, leaf
+from entendre.maths.compiled import leaf, leaf_kernel
 from entendre.maths.decoder import posteriors
 from entendre.maths.hashed import learn
 from entendre.maths.linear import adagrad, add_row
@@ -78,7 +78,7 @@ def compose(
             matrix[unit, tag], total[0, unit] = total[0, unit], 0
 
 
-@kernel
+@leaf_kernel
 def compose_all(layout: Layout, tag_parts: Ints, part_rows: Floats, matrices: Floats) -> None:
     """`compose` for every holder."""
     scratch = open_scratch()

@@ -22,7 +22,7 @@ from entendre.engines.stochastic.trees import ROOT, rebuild
 from entendre.engines.stochastic.vocabulary import Vocabulary
 from entendre.engines.turn import Readings, Turn
 from entendre.maths.arrays import Table
-from entendre.maths.held import hold
+from entendre.maths.held import Held
 from entendre.records import Result, Segment, flat_frame
 from entendre.words.tokeniser import split
 
@@ -83,7 +83,7 @@ class StochasticEngine(Struct, tag="2+1", dict=True):
         topics, vocabulary = self.topics, self.vocabulary
         silent = np.array([topics.has_intents and topic.intent is None for topic in topics.topics])
         sizes = vocabulary.first_word, vocabulary.size, self.options.shortlist
-        return hold(Tables(self.model, topics.words, topics.asked, silent, *sizes))
+        return Held(Tables(self.model, topics.words, topics.asked, silent, *sizes))
 
     def _read_heard(self, turn: Turn, dictionary: Dictionary, n: int) -> list[Result]:
         paths = turn.heard.paths if turn.heard else []

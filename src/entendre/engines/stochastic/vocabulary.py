@@ -22,7 +22,7 @@ from entendre.engines.stochastic.tokens import (
 from entendre.maths.arrays import Floats, Ints, Keys, Table, check_offsets, check_range, check_shape, offsets_of
 from entendre.maths.compiled import kernel
 from entendre.maths.hashing import index_of
-from entendre.maths.held import hold
+from entendre.maths.held import Held
 from entendre.values.recogniser import Recogniser
 from entendre.words.characters import CHARACTERS, code_points
 from entendre.words.tokeniser import extend_key, tokenise
@@ -73,7 +73,7 @@ class Vocabulary(Struct, dict=True):
 
     @cached_property
     def _held(self) -> Any:
-        return hold(self._tables)
+        return Held(self._tables)
 
     @cached_property
     def _tables(self) -> Tables:
@@ -117,7 +117,7 @@ class Vocabulary(Struct, dict=True):
         }
         keys, first, ids, scores = phrases_from(scored)
         tables = self._tables._replace(phrases=index_of(keys), first=first, ids=ids, scores=scores)
-        tokens = find_tokens(hold(tables), code_points(text), CHARACTERS)
+        tokens = find_tokens(Held(tables), code_points(text), CHARACTERS)
         given: Table = tokens[(tokens["id"] >= FIRST_ATTRIBUTE) & (tokens["id"] < self.first_word)]
         return given
 
