@@ -39,11 +39,10 @@ def reweigh(
     """Change the probabilities of the forest's rivals, and of their chunks."""
     chunks, first, _, rivals = forest
     gains: Doubles = take(scratch, rivals, np.float64)
+    each_chunk = _CHUNK + _CHUNK_IF_FEW * (1 - wording.across)
     for tree in range(rivals):
         own = chunks[first[tree] : first[tree + 1]]
-        gains[tree] = (_CHUNK + _CHUNK_IF_FEW * (1 - wording.across)) * len(own) + _company(
-            wording, words, own, scratch
-        )
+        gains[tree] = each_chunk * len(own) + _company(wording, words, own, scratch)
         gains[tree] += _trigrams(wording, words, own, _vouched(layout, tagger, marks, own, scratch), scratch)
     _share(forest, gains, wording.across, scratch)
 
