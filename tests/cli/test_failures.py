@@ -1,13 +1,13 @@
 """A command that is stopped midway, or whose disk fills, loses nothing that was stored."""
 
 import os
-import resource
 import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from disk import full_disk
 from server.support import COMMAND, HOME, eventually
 
 from entendre import hotel
@@ -40,12 +40,9 @@ def test_a_full_disk_leaves_the_old_file_and_no_draft(run, arguments):
     Path("calls.jsonl").write_text("".join(f'{{"text": "hello {n}"}}\n' for n in range(200)))
     output = Path(arguments[-1])
     output.write_bytes(OLD)
-    files, limit = set(Path().iterdir()), resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (100, limit[1]))
-    try:
+    files = set(Path().iterdir())
+    with full_disk(100):
         done = run(*arguments, status=2)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
     assert f"error: {output}: cannot be written" in done.stderr
     assert (output.read_bytes(), set(Path().iterdir())) == (OLD, files)
 

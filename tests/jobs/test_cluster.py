@@ -2,13 +2,13 @@
 
 import json
 import os
-import resource
 import signal
 import socket
 import threading
 import time
 
 import pytest
+from disk import full_disk
 from distributed import LocalCluster
 
 import entendre
@@ -101,13 +101,8 @@ def test_a_full_disk_leaves_the_old_output_and_a_rerun_mends_it(model, tmp_path)
     parse_file(model, Job(), source, target)
     old, files = target.read_bytes(), set(tmp_path.iterdir())
     source.write_text("book Lyon\n" * 20_000)
-    limit = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1_000_000, limit[1]))
-    try:
-        with pytest.raises(EntendreError, match=r"said\.jsonl: cannot be written"):
-            parse_file(model, Job(), source, target)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    with full_disk(1_000_000), pytest.raises(EntendreError, match=r"said\.jsonl: cannot be written"):
+        parse_file(model, Job(), source, target)
     assert (target.read_bytes(), set(tmp_path.iterdir())) == (old, files)
     assert parse_file(model, Job(), source, target)[1].turns == 20_000
 

@@ -4,13 +4,13 @@ import json
 import lzma
 import pickle
 import random
-import resource
 from pathlib import Path
 
 import numpy as np
 import pytest
 import safetensors.numpy
 import travel
+from disk import full_disk
 
 import entendre
 from entendre import EntendreError, Model
@@ -45,13 +45,8 @@ def test_a_damaged_or_newer_file_is_named(tmp_path, damage, cause):
 def test_a_full_disk_leaves_the_old_model_whole(tmp_path):
     model, path = travel.model(), tmp_path / "model"
     path.write_bytes(b"old")
-    before = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (1000, before[1]))
-    try:
-        with pytest.raises(EntendreError, match="cannot be written"):
-            model.save(path)
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, before)
+    with full_disk(1000), pytest.raises(EntendreError, match="cannot be written"):
+        model.save(path)
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("model", b"old")]
 
 

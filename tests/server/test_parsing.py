@@ -1,6 +1,5 @@
 import asyncio
 import json
-import resource
 import socket
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
@@ -8,6 +7,7 @@ from http.client import HTTPConnection
 from unittest import mock
 
 import pytest
+from disk import full_disk
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from prometheus_client.parser import text_string_to_metric_families
@@ -225,14 +225,10 @@ def test_the_log_holds_whole_records_for_its_owner_alone(guarded):
 
 @pytest.mark.parametrize("name", ["log.jsonl", "log.jsonl.gz"])
 def test_a_full_disk_leaves_no_half_line_in_the_log(tmp_path, name):
-    log, limit = Log(tmp_path / name), resource.getrlimit(resource.RLIMIT_FSIZE)
+    log = Log(tmp_path / name)
     log.add([(Record(), Result(text="first"))])
-    resource.setrlimit(resource.RLIMIT_FSIZE, ((tmp_path / name).stat().st_size + 10, limit[1]))
-    try:
-        with mock.patch("logging.Logger.warning") as warning:
-            log.add([(Record(), Result(text="lost"))])
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limit)
+    with full_disk((tmp_path / name).stat().st_size + 10), mock.patch("logging.Logger.warning") as warning:
+        log.add([(Record(), Result(text="lost"))])
     log.add([(Record(), Result(text="last"))])
     assert [record.text for record in formats.read(tmp_path / name).records] == ["first", "last"]
     assert "cannot be written" in warning.call_args[0][0]
