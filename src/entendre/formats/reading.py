@@ -1,11 +1,11 @@
 """From paths to one corpus: which files are read, and which of them together."""
 
-import gc
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
+from entendre.collector import collector_paused
 from entendre.domain import Corpus
 from entendre.errors import EntendreError
 from entendre.formats import jsonl
@@ -50,13 +50,8 @@ def read(
     if format not in (None, *FORMATS):
         raise EntendreError(f"{format!r} is not a format; choose among {', '.join(FORMATS)}")
     given = [Path(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
-    collecting = gc.isenabled()
-    gc.disable()  # Records form no cycles, and walking them again and again would cost as much as reading them.
-    try:
+    with collector_paused():  # Walking the records again and again would cost as much as reading them.
         corpus = merge(_read(given, split and split_name(split), format, encoding))
-    finally:
-        if collecting:
-            gc.enable()
     for faults in misspellings(corpus.records).values():
         corpus.notes += [f"{fault}, or they stay two" for fault in faults[:_MOST_NOTES]]
     return corpus

@@ -3,7 +3,6 @@
 Beyond `numba.njit`, everything here shortens the first run's compilation or keeps its cache true.
 """
 
-import gc
 import logging
 from collections.abc import Callable
 from contextlib import suppress
@@ -21,6 +20,8 @@ from numba.core.compiler_machinery import register_pass
 from numba.core.registry import CPUDispatcher
 from numba.core.runtime import rtsys
 from numba.core.typed_passes import NopythonTypeInference
+
+from entendre.collector import collector_paused
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 intrinsic: Callable[[Any], Any] = extending.intrinsic
@@ -83,13 +84,8 @@ class _Kernel(CPUDispatcher):
     def compile(self, sig: Any) -> Any:
         if not isinstance(self._cache, _Cache):
             _announce("No folder can keep the result, so every run does; set NUMBA_CACHE_DIR to one that can.")
-        collecting = gc.isenabled()
-        gc.disable()  # Collections would take a tenth of the time, and free little.
-        try:
+        with collector_paused():  # Collections would take a tenth of the time, and free little.
             return super().compile(sig)
-        finally:
-            if collecting:
-                gc.enable()
 
     @cached_property
     def _numba_type_(self) -> Any:
